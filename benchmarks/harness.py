@@ -1,0 +1,40 @@
+"""What the benchmarks share: running hoptrail as a user would, and printing a table."""
+
+import os
+import subprocess
+import sys
+import time
+
+from mcp import Client, StdioServerParameters
+
+os.environ.setdefault("LANCEDB_LOG", "error")
+
+HOPTRAIL = [sys.executable, "-m", "hoptrail"]
+
+
+def run(*command):
+    """Run a whole process, and return its wall and processor seconds."""
+    before, started = os.times(), time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    return time.perf_counter() - started, processor
+
+
+def ingest(corpus, store):
+    return run(*HOPTRAIL, "ingest", corpus, "--store", store)
+
+
+def client(*command):
+    program, *arguments = map(str, command)
+    return Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ)))
+
+
+def serve(store):
+    return client(*HOPTRAIL, "serve", "--store", store)
+
+
+def print_table(header, rows):
+    print(f"| {' | '.join(header)} |\n|{' --- |' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

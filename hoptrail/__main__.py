@@ -1,0 +1,3 @@
+from hoptrail.cli.main import main
+
+main()

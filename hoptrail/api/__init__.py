@@ -1,0 +1,5 @@
+"""The typed Python interface, which the tools and the command line both call."""
+
+from hoptrail.api.hoptrail import Hoptrail
+
+__all__ = ["Hoptrail"]

@@ -1,0 +1,54 @@
+"""The entry point. Exit status: 0 for success, 1 if anything failed, 2 for a wrong call."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from typing import NoReturn
+
+from hoptrail.cli.arguments import build_parser
+from hoptrail.domain.errors import HoptrailError, InputError
+from hoptrail.domain.settings import Settings
+
+# Read by libraries when they are imported. We run one job per core, and print our own messages.
+_LIBRARY_DEFAULTS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "LANCEDB_LOG": "error",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_VERBOSITY": "error",
+}
+
+
+def main() -> NoReturn:
+    arguments = build_parser().parse_args()
+    for name, value in _LIBRARY_DEFAULTS.items():
+        os.environ.setdefault(name, value)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A legacy code page cannot carry every name, and buffered stray output would reach an MCP client.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    try:
+        sys.exit(_run(arguments))
+    except BrokenPipeError:
+        os._exit(0)  # The reader has all it wants, and flushing would only fail again.
+    except (HoptrailError, OSError) as error:
+        print(f"hoptrail: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        print("hoptrail: interrupted. The store is intact, and a rerun goes on from there.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _run(arguments: Namespace) -> int:
+    settings = Settings.from_environment(store=arguments.store)
+    # Each branch imports only what it needs, since imports are most of the start-up time.
+    if arguments.command == "serve":
+        from hoptrail.server.app import build_server
+
+        build_server(settings, arguments.paths).run()
+        return 0
+    from hoptrail.api import Hoptrail
+    from hoptrail.cli.commands import COMMANDS
+
+    return COMMANDS[arguments.command](Hoptrail(settings=settings), arguments)

@@ -1,0 +1,1 @@
+"""The values and settings that all layers share."""

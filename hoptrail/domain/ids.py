@@ -1,0 +1,17 @@
+"""Ids. Those of stored things come from their content, so equal input gives equal ids."""
+
+from hashlib import blake2b
+
+PASSAGE = "p:"
+DOCUMENT = "d:"
+FACT = "f:"
+TRAIL = "t:"
+NAME = "name:"
+
+
+def digest(*parts: str, size: int = 16) -> str:
+    return blake2b("\0".join(parts).encode(), digest_size=size).hexdigest()
+
+
+def content_id(prefix: str, *parts: str) -> str:
+    return prefix + digest(*parts, size=7)

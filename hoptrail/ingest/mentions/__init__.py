@@ -1,0 +1,1 @@
+"""Candidate names in a chunk, found by how they are written. No model is involved."""

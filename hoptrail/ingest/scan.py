@@ -1,0 +1,81 @@
+"""Finds the files to read under the paths that were given, and says why it passes over the rest."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import ignore
+
+from hoptrail.ingest.readers.formats import READERS
+
+
+@dataclass
+class Scan:
+    files: dict[Path, Path] = field(default_factory=dict)  # Each file, with the path it was found under.
+    skipped: dict[Path, str] = field(default_factory=dict)
+    failed: dict[Path, str] = field(default_factory=dict)  # What lies under these is unknown, not deleted.
+
+
+def scan(roots: Iterable[Path], store: Path) -> Scan:
+    found = Scan()
+    for root in sorted(set(roots)):  # Outer folders first, so that they name the files.
+        if root.is_dir():
+            _scan_folder(found, root, store)
+        elif not root.exists():
+            found.failed[root] = "there is no such file or folder; check the path, or connect its drive"
+        elif reason := _unsupported(root):
+            found.failed[root] = reason
+        else:
+            found.files.setdefault(root, root)
+    found.skipped = {path: why for path, why in found.skipped.items() if path not in found.files}
+    return found
+
+
+def _scan_folder(found: Scan, root: Path, store: Path) -> None:
+    def unreadable(error: OSError) -> None:
+        found.failed[Path(error.filename)] = f"the folder cannot be read ({error.strerror})"
+
+    not_ignored = _not_ignored(root)
+    for folder, folders, files in os.walk(root, onerror=unreadable):
+        for name in sorted((*folders, *files)):
+            path = Path(folder, name)
+            if reason := _reason_to_skip(path, root, store, not_ignored):
+                found.skipped[path] = reason
+                if name in folders:
+                    folders.remove(name)
+            elif name not in folders:
+                found.files.setdefault(path, root)
+
+
+def _not_ignored(root: Path) -> set[Path]:
+    walk = ignore.WalkBuilder(root).ignore(False).require_git(False).build()
+    paths: set[Path] = set()
+    while True:
+        with suppress(ignore.Error, ignore.IOError):  # The scan itself reports what cannot be read.
+            entry = next(walk, None)
+            if entry is None:
+                return paths
+            paths.add(entry.path())
+
+
+def _reason_to_skip(path: Path, root: Path, store: Path, not_ignored: set[Path]) -> str:
+    if path == store:
+        return "it is the store itself"
+    if path.name.startswith("."):
+        return "hidden"
+    if path not in not_ignored:
+        return "ignored by git"
+    if path.is_symlink():
+        inside = Path(os.path.realpath(path)).is_relative_to(root)
+        return "a link to another place in the folder" if inside else "a link that leads out of the folder"
+    if path.name != path.name.encode(errors="replace").decode():
+        return "its name is not valid Unicode; rename it"
+    return "" if path.is_dir() else _unsupported(path)
+
+
+def _unsupported(path: Path) -> str:
+    if path.suffix.lower() not in READERS:
+        return f"not a type that hoptrail reads ({' '.join(READERS)})"
+    return "" if path.is_file() else "not a regular file"

@@ -1,0 +1,1 @@
+"""Linking, the walk and the steps that move a trail."""

@@ -1,0 +1,1 @@
+"""Generations, the Kùzu graph, the LanceDB tables and saved trails."""

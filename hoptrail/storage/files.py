@@ -1,0 +1,45 @@
+"""File operations that survive a kill or a power cut."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+
+def fresh_name(kind: str, suffix: str = "") -> str:
+    return f"{kind}-{secrets.token_hex(8)}{suffix}"
+
+
+def flush(path: Path) -> None:
+    """Force a file, or a folder and all in it, onto the disk, along with its name."""
+    for entry in (*path.rglob("*"), path, path.parent):
+        _flush_entry(entry)
+
+
+def _flush_entry(path: Path) -> None:
+    if path.is_dir() and os.name == "nt":
+        return  # Windows cannot open a folder.
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def replace_text(path: Path, text: str) -> None:
+    """Readers see the old text or the new, never a part."""
+    draft = path.with_name(path.name + ".draft")
+    draft.write_text(text, encoding="utf-8")
+    _flush_entry(draft)
+    draft.replace(path)
+    _flush_entry(path.parent)
+
+
+def discard(path: Path) -> None:
+    """Remove a file or folder if possible. Windows refuses while it is open; a later sweep gets it."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,1 @@
+"""Arrays derived from the stores of record, for speed. They can always be rebuilt."""

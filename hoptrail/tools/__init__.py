@@ -1,0 +1,1 @@
+"""One thin function per tool, and replies within their budget."""

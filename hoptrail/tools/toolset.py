@@ -1,0 +1,25 @@
+"""What every group of tools is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Protocol
+
+from pydantic import Field
+
+from hoptrail.domain.results import Problem
+
+if TYPE_CHECKING:
+    from hoptrail.api import Hoptrail
+
+Cursor = Annotated[str, Field(description="From the last reply, for the next page.")]
+
+
+class SyncState(Protocol):
+    running: bool
+    failures: Sequence[Problem]
+
+
+@dataclass(frozen=True)
+class Toolset:
+    hoptrail: Callable[[], "Hoptrail"]  # Opened on first use, so that the handshake does not wait for it.
+    sync: SyncState
