@@ -1,13 +1,12 @@
 """What the benchmarks share: running hoptrail as a user would, and printing a table."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 
 from mcp import Client, StdioServerParameters
-
-os.environ.setdefault("LANCEDB_LOG", "error")
 
 HOPTRAIL = [sys.executable, "-m", "hoptrail"]
 
@@ -21,8 +20,13 @@ def run(*command):
     return time.perf_counter() - started, processor
 
 
-def ingest(corpus, store):
-    return run(*HOPTRAIL, "ingest", corpus, "--store", store)
+def ingest(store, *paths):
+    return run(*HOPTRAIL, "ingest", *paths, "--store", store)
+
+
+def report(*arguments):
+    """What a command prints with --json."""
+    return json.loads(subprocess.check_output([*HOPTRAIL, *map(str, arguments), "--json"]))
 
 
 def client(*command):

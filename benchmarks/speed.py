@@ -58,7 +58,7 @@ async def queries(store, hybrid, questions):
 def measure(corpus, questions, folder):
     ours, bare = [], []
     for turn in range(INGESTS):
-        ours.append(ingest(corpus, store := folder / f"store-{turn}"))
+        ours.append(ingest(store := folder / f"store-{turn}", corpus))
         bare.append(run(sys.executable, BASELINES / "bare_encoder.py", corpus)[0])
     yield ratio("Ingest", [wall for wall, _ in ours], bare, "bare encoder")
     yield "Cores busy during ingest", f"{median(busy / wall for wall, busy in ours):.2f}", f"of {os.cpu_count()}", ""
@@ -78,4 +78,4 @@ if __name__ == "__main__":
     chosen = TUNING[sys.argv[1] if len(sys.argv) > 1 else "musique"]
     asked = [labelled.question for labelled in read_questions(chosen.questions)]
     with tempfile.TemporaryDirectory() as scratch:
-        print_table(("Work", "hoptrail", "Baseline", "Ratio"), measure(chosen.corpus, asked, Path(scratch)))
+        print_table(("Work", "hoptrail", "Baseline", "Ratio"), measure(chosen.corpora[0], asked, Path(scratch)))

@@ -1,5 +1,9 @@
 """Plain hybrid search: LanceDB's full-text and vector search, fused by rank, on a store's own chunks."""
 
+import os
+
+os.environ.setdefault("LANCEDB_LOG", "error")  # Read at import.
+
 import lancedb
 import pyarrow as pa
 from baselines.bare_encoder import encode

@@ -10,7 +10,7 @@ from hoptrail.domain.errors import ModelError
 from hoptrail.domain.progress import Progress
 from hoptrail.domain.results import IngestReport, Problem
 from hoptrail.ingest.chunking import ROUGH_RULER, Ruler
-from hoptrail.ingest.embedding import embed_pending
+from hoptrail.ingest.embedding import Embedder
 from hoptrail.ingest.sync import Changes, sync
 
 
@@ -28,27 +28,29 @@ def ingest(workspace: Workspace, paths: Iterable[str | Path], progress: Progress
         return Ruler(name, encoder.most_tokens, encoder.count_tokens)
 
     roots = [Path(path).expanduser().resolve() for path in paths]
-    changes = sync(workspace.store, roots, name, ruler, progress)
-    return _embed_and_report(workspace, name, changes, started, progress)
+    with Embedder(workspace.store, lambda: workspace.encoders.get(name)) as embedder:
+        changes = sync(workspace.store, roots, name, ruler, embedder.expect, progress)
+        return _embed_and_report(workspace, embedder, changes, started, progress)
 
 
 def reembed(workspace: Workspace, progress: Progress) -> IngestReport:
     started = time.monotonic()
-    name = workspace.settings.embedding_model or workspace.store.layout.manifest().choose_encoder("")
-    workspace.store.layout.manifest()
+    own = workspace.store.layout.manifest().choose_encoder("")
+    name = workspace.settings.embedding_model or own
     workspace.encoders.get(name)  # The old vectors go only once the new encoder is known to load.
     with workspace.store.layout.lock("embed"), workspace.store.writing() as writer:
         writer.change_encoder(name)
-    return _embed_and_report(workspace, name, Changes(), started, progress)
+    with Embedder(workspace.store, lambda: workspace.encoders.get(name)) as embedder:
+        return _embed_and_report(workspace, embedder, Changes(), started, progress)
 
 
 def _embed_and_report(
-    workspace: Workspace, name: str, changes: Changes, started: float, progress: Progress
+    workspace: Workspace, embedder: Embedder, changes: Changes, started: float, progress: Progress
 ) -> IngestReport:
     notes: list[str] = []
     embedded = 0
     try:
-        embedded = embed_pending(workspace.store, lambda: workspace.encoders.get(name), progress)
+        embedded = embedder.finish(progress)
     except ModelError as error:
         notes.append(f"The text can be searched, but it has no vectors yet. {error} Then run this again.")
     with workspace.store.reading() as snapshot:

@@ -19,12 +19,15 @@ _LIBRARY_DEFAULTS = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_HUB_VERBOSITY": "error",
 }
+# The encoder's threads need Python briefly after each text, and would otherwise idle 5 ms each time.
+_SWITCH_SECONDS = 0.0003
 
 
 def main() -> NoReturn:
     arguments = build_parser().parse_args()
     for name, value in _LIBRARY_DEFAULTS.items():
         os.environ.setdefault(name, value)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy code page cannot carry every name, and buffered stray output would reach an MCP client.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)

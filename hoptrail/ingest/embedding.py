@@ -1,13 +1,16 @@
-"""Computes the pending vectors on every core, and publishes them as it goes."""
+"""Computes vectors on every core. It starts while files are still being read, and publishes as it goes."""
 
 import os
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from hoptrail.domain.documents import encoder_input
+from hoptrail.domain.documents import Chunk, encoder_input
 from hoptrail.domain.progress import Progress
 from hoptrail.models.encoder import Encoder, Vectors
 from hoptrail.storage.store import Store
@@ -20,36 +23,79 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def embed_pending(store: Store, encoder: Callable[[], Encoder], progress: Progress) -> int:
-    """Return the number of texts encoded. The encoder is asked for only if there are any."""
-    with store.layout.lock("embed"):  # Not the write lock: others may write while this runs.
-        pending = _pending_texts(store)
-        if pending:
-            _embed(store, encoder(), pending, progress)
-        return len(pending)
+class Embedder:
+    """The encoder is asked for only if there is something to encode."""
 
+    def __init__(self, store: Store, encoder: Callable[[], Encoder]) -> None:
+        self._store = store
+        self._encoder = encoder
+        self._batch: dict[str, str] = {}
+        self._jobs: list[tuple[list[str], Future[Vectors]]] = []
+        self._begun: set[str] = set()
+        self._text_is_in = threading.Event()
+        self._pool = ThreadPoolExecutor(cores())
+        self._pool.submit(self._text_is_in.wait)  # Leaves a core to the text, which is published first.
 
-def _pending_texts(store: Store) -> dict[str, str]:
-    with store.reading() as snapshot:
-        rows = snapshot.text.chunks.select(["vector_key", "context", "text"]).take(snapshot.vectors.pending)
-        return {row["vector_key"]: encoder_input(row["context"], row["text"]) for row in rows.to_pylist()}
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._text_is_in.set()
+        self._pool.shutdown()
 
-def _embed(store: Store, encoder: Encoder, pending: dict[str, str], progress: Progress) -> None:
-    keys, texts = list(pending), list(pending.values())
-    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-    unsaved: list[Vectors] = []
-    saved = done = 0
-    saved_at = time.monotonic()
-    pool = ThreadPoolExecutor(cores())
-    try:
-        for vectors in pool.map(encoder.encode, batches):
-            unsaved.append(vectors)
-            done += len(vectors)
-            progress("Embedding", done, len(texts))
-            if done == len(texts) or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                with store.writing() as writer:
-                    writer.add_vectors(encoder.name, keys[saved:done], np.concatenate(unsaved))
-                unsaved, saved, saved_at = [], done, time.monotonic()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def expect(self, chunk: Chunk) -> None:
+        """Start on a chunk that is about to be stored."""
+        if (key := chunk.vector_key) not in self._stored:
+            self._begin(key, encoder_input(chunk.context, chunk.text))
+
+    def finish(self, progress: Progress) -> int:
+        """Give every stored chunk its vector, and return the number of texts that were encoded."""
+        with self._store.layout.lock("embed"):  # Not the write lock: others may write while this runs.
+            pending = self._pending_texts()
+            if not pending:
+                return 0
+            self._text_is_in.set()
+            for key, text in pending.items():
+                self._begin(key, text)
+            self._submit()
+            self._save_as_they_come(progress)
+            return len(self._begun)
+
+    @cached_property
+    def _stored(self) -> set[str]:
+        with self._store.reading() as snapshot:
+            return set(snapshot.text.chunks["vector_key"].to_pylist())
+
+    def _pending_texts(self) -> dict[str, str]:
+        with self._store.reading() as snapshot:
+            rows = snapshot.text.chunks.select(["vector_key", "context", "text"]).take(snapshot.vectors.pending)
+            return {row["vector_key"]: encoder_input(row["context"], row["text"]) for row in rows.to_pylist()}
+
+    def _begin(self, key: str, text: str) -> None:
+        if key not in self._begun:
+            self._begun.add(key)
+            self._batch[key] = text
+            if len(self._batch) == _BATCH:
+                self._submit()
+
+    def _submit(self) -> None:
+        batch, self._batch = self._batch, {}
+        if batch:
+            self._jobs.append((list(batch), self._pool.submit(lambda: self._encoder().encode(list(batch.values())))))
+
+    def _save_as_they_come(self, progress: Progress) -> None:
+        keys: list[str] = []
+        vectors: list[Vectors] = []
+        done, saved_at = 0, time.monotonic()
+        self._jobs.reverse()
+        while self._jobs:
+            batch, job = self._jobs.pop()
+            keys += batch
+            vectors.append(job.result())
+            done += len(batch)
+            progress("Embedding", done, len(self._begun))
+            if not self._jobs or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                with self._store.writing() as writer:
+                    writer.add_vectors(self._encoder().name, keys, np.concatenate(vectors))
+                keys, vectors, saved_at = [], [], time.monotonic()

@@ -1,6 +1,7 @@
 """Turns one file into what the store keeps of it."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def describe(path: Path, root: Path, ruler_name: str) -> Source:
     return Source(str(path), str(root), status.st_size, modified, f"{_VERSION} {ruler_name}", problems=[])
 
 
-def read_file(path: Path, root: Path, ruler: Ruler) -> ReadFile:
+def read_file(path: Path, root: Path, ruler: Ruler, on_chunk: Callable[[Chunk], None]) -> ReadFile:
     """Raises OSError if the file cannot be opened. Faults in its content become the source's problems."""
     source = describe(path, root, ruler.name)  # First, so that the next sync sees an edit during the read.
     contents = _contents(path, source.size)
@@ -59,6 +60,7 @@ def read_file(path: Path, root: Path, ruler: Ruler) -> ReadFile:
                 position=len(read.chunks),
                 text=piece.text,
             )
+            on_chunk(chunk)
             read.chunks.append(chunk)
             read.mentions += find_mentions(chunk, document)
     return read

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hoptrail.domain.documents import Source
+from hoptrail.domain.documents import Chunk, Source
 from hoptrail.domain.progress import Progress
 from hoptrail.ingest.chunking import Ruler
 from hoptrail.ingest.reading import ReadFile, describe, read_file
@@ -23,7 +23,14 @@ class Changes:
     failed: list[tuple[Path, str]] = field(default_factory=list)
 
 
-def sync(store: Store, roots: Sequence[Path], encoder: str, ruler: Callable[[], Ruler], progress: Progress) -> Changes:
+def sync(
+    store: Store,
+    roots: Sequence[Path],
+    encoder: str,
+    ruler: Callable[[], Ruler],
+    on_chunk: Callable[[Chunk], None],
+    progress: Progress,
+) -> Changes:
     """Publish all changes as one generation. The ruler is asked for only if a file has to be read."""
     with store.writing() as writer:
         known = {Path(source.path): source for source in writer.before.sources}
@@ -39,7 +46,7 @@ def sync(store: Store, roots: Sequence[Path], encoder: str, ruler: Callable[[], 
                 if source and source == describe(path, root, encoder):
                     changes.unchanged += 1
                 else:
-                    files.append(read_file(path, root, ruler()))
+                    files.append(read_file(path, root, ruler(), on_chunk))
                     changes.updated += source is not None
                     source = files[-1].source
             except OSError as error:

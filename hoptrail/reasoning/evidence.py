@@ -29,13 +29,16 @@ class Gathered:
     shares_words: bool  # With any passage. If not, the passages are only the nearest in meaning.
 
 
+def pose(text: str, snapshot: Snapshot, encoder: Encoder | None) -> Question:
+    """Link a question's names, and encode it if the encoder knows its language."""
+    reading = encoder.read(text) if encoder and encoder.knows(text) else None
+    return Question(text, link_names(text, snapshot.graph), snapshot.text, snapshot.vectors.matrix, reading)
+
+
 def gather_evidence(
     text: str, snapshot: Snapshot, encoder: Encoder | None, page: Page, earlier: Trail | None
 ) -> Gathered:
-    index = snapshot.text
-    links = link_names(text, snapshot.graph)
-    reading = encoder.read(text) if encoder and encoder.knows(text) else None
-    question = Question(text, links, index, snapshot.vectors.matrix, reading)
+    index, question = snapshot.text, pose(text, snapshot, encoder)
     chains = _walk_on(question, earlier) if earlier else walk(question)
 
     ranked = rank_chunks(chains, index.document)
@@ -48,7 +51,7 @@ def gather_evidence(
     return Gathered(
         trail=Trail(
             question=text,
-            topics=tuple(entity for link in links for entity in link.entities),
+            topics=tuple(entity for link in question.links for entity in link.entities),
             passages=tuple(id_of.values()),
             chains=tuple(listed),
         ),

@@ -7,6 +7,8 @@ import chardet
 
 from hoptrail.domain.errors import UnreadableFileError
 
+_IN_USE = chardet.EncodingEra.MODERN_WEB
+
 
 @dataclass(frozen=True)
 class Section:
@@ -36,7 +38,7 @@ class Contents:
 def read_text(path: Path) -> str:
     """A file's text, with every line ending as a line feed."""
     data = path.read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    encoding = chardet.detect(data, encoding_era=_IN_USE, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableFileError("it holds binary data, not text; export it as UTF-8 text")
     try:

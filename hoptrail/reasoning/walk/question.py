@@ -24,6 +24,7 @@ class Question:
         self, text: str, links: Sequence[Link], index: TextIndex, vectors: Floats, reading: Reading | None
     ) -> None:
         self.index = index
+        self.links = links
         self.has_vectors = reading is not None
         self._vectors = vectors if self.has_vectors else vectors[:, :0]
         self._cue_of_aspect: list[Cue] = []

@@ -1,0 +1,1 @@
+"""What the tests share: paths, files, the command line, and a real MCP client."""
