@@ -22,11 +22,10 @@ from scipy.special import softmax
 from hoptrail.domain.settings import DEFAULT_ENCODER, Settings
 from hoptrail.evaluation.metrics import recall
 from hoptrail.evaluation.questions import read_questions
-from hoptrail.models.encoder import Encoders
-from hoptrail.reasoning.evidence import pose
+from hoptrail.models.registry import Models
 from hoptrail.reasoning.walk.beam import walk
 from hoptrail.reasoning.walk.cues import MODES, STEPS, WEIGHTS, Cue
-from hoptrail.reasoning.walk.question import Question
+from hoptrail.reasoning.walk.question import Question, pose
 from hoptrail.reasoning.walk.ranking import rank_chunks
 from hoptrail.storage.store import Store
 
@@ -69,7 +68,7 @@ class Case:
 
 
 def load_cases(stack, with_vectors):
-    encoder = Encoders(Settings()).get(DEFAULT_ENCODER) if with_vectors else None
+    encoder = Models(Settings()).encoder(DEFAULT_ENCODER) if with_vectors else None
     for name, chosen in TUNING.items():
         snapshot = stack.enter_context(Store(chosen.store()).reading())
         names = snapshot.text.chunks["document"].to_pylist()

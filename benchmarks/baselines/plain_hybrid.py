@@ -5,6 +5,7 @@ import os
 os.environ.setdefault("LANCEDB_LOG", "error")  # Read at import.
 
 import lancedb
+import numpy as np
 import pyarrow as pa
 from baselines.bare_encoder import encode
 from lancedb.index import FTS
@@ -17,7 +18,7 @@ from hoptrail.storage.store import Store
 class PlainHybrid:
     def __init__(self, store, folder, tokenizer="simple"):
         with Store(store).reading() as snapshot:
-            chunks, vectors = snapshot.text.chunks.to_pylist(), snapshot.vectors.matrix
+            chunks, vectors = snapshot.text.chunks.to_pylist(), snapshot.vectors.of(np.arange(len(snapshot.text)))
         rows = {
             "document": [chunk["document"] for chunk in chunks],
             "text": [encoder_input(chunk["context"], chunk["text"]) for chunk in chunks],

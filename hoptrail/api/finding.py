@@ -1,4 +1,4 @@
-"""Operations that find passages: by the walk, or by keywords."""
+"""Operations that find passages and facts: by the walk, or by keywords."""
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from hoptrail.domain.limits import DEFAULT_PASSAGES, MOST_PASSAGES, checked_text
 from hoptrail.domain.paging import Page
 from hoptrail.domain.results import Matches, PagedEvidence
 from hoptrail.reasoning.evidence import gather_evidence
-from hoptrail.reasoning.search import Keywords, lies_under, matching_chunks
-from hoptrail.storage.index.arrays import Ints
+from hoptrail.reasoning.listing import list_page
+from hoptrail.reasoning.search import Keywords, lies_under, matching_chunks, matching_facts
+from hoptrail.storage.index.arrays import Ints, among
 from hoptrail.storage.snapshot import Snapshot
 
 
@@ -17,51 +18,56 @@ def find_evidence(workspace: Workspace, question: str, limit: int, trail: str, c
     question = checked_text(question, "question")
     if not 1 <= limit <= MOST_PASSAGES:
         raise InputError(f"The limit must be from 1 to {MOST_PASSAGES}, not {limit}. Use the cursor for more.")
-    notes: list[str] = []
-    with workspace.content() as snapshot:
-        page = Page.at(cursor, snapshot.edition, limit, large=limit > DEFAULT_PASSAGES)
-        earlier = workspace.store.trails.load(trail) if trail else None
-        found = gather_evidence(question, snapshot, workspace.ranking_encoder(snapshot, notes), page, earlier)
-    if not found.shares_words:
-        notes.append("No passage has any word of the question, so the store may not cover it.")
-    return PagedEvidence(
-        trail=workspace.store.trails.save(found.trail),
-        passages=found.passages,
-        facts=[],
-        chains=found.chains,
-        leads=found.leads,
-        total=found.total,
-        cursor=page.cursor_after(len(found.passages), found.total),
-        notes=notes,
-    )
+    trails = workspace.store.trails
+    with workspace.ground() as ground:
+        page = Page.at(cursor, ground.snapshot.edition, limit, large=limit > DEFAULT_PASSAGES)
+        found = gather_evidence(ground, question, page, trails.load(trail, ground.snapshot) if trail else None)
+        return PagedEvidence(
+            trail=trails.save(found.trail, ground.snapshot),
+            passages=found.passages,
+            facts=[edge.fact() for edge in found.facts],
+            chains=found.chains,
+            leads=found.leads,
+            total=found.total,
+            cursor=found.cursor,
+            notes=ground.notes,
+        )
 
 
 def search(workspace: Workspace, text: str, source: str, cursor: str) -> Matches:
     keywords = Keywords(checked_text(text, "search text"))
-    with workspace.content() as snapshot:
-        page = Page.at(cursor, snapshot.edition, MOST_PASSAGES)
-        chunks = matching_chunks(keywords, snapshot.text)
+    with workspace.ground() as ground:
+        snapshot = ground.snapshot
+        chunks, edges = matching_chunks(keywords, snapshot.text), matching_facts(keywords, snapshot)
         if source:
-            chunks = chunks[np.isin(chunks, _chunks_under(checked_text(source, "source"), snapshot))]
-        passages = page.fit(snapshot.text.passages(chunks[page.window]))
+            chunks, edges = _under(checked_text(source, "source"), snapshot, chunks, edges)
+        if ground.graph.is_remote:
+            ground.note("The facts of the SPARQL endpoint are not searched by keyword; use link_entities.")
+        page = Page.at(cursor, snapshot.edition, MOST_PASSAGES)
+        listing = list_page(
+            page, snapshot.text, chunks, len(edges), lambda part: snapshot.fact_graph.edges(edges[part])
+        )
         return Matches(
-            passages=passages,
-            facts=[],
-            total=len(chunks),
+            passages=listing.passages,
+            facts=[edge.fact() for edge in listing.facts],
+            total=listing.total,
             documents=len(np.unique(snapshot.text.document[chunks])),
-            cursor=page.cursor_after(len(passages), len(chunks)),
+            cursor=listing.cursor,
+            notes=ground.notes,
         )
 
 
-def _chunks_under(wanted: str, snapshot: Snapshot) -> Ints:
+def _under(wanted: str, snapshot: Snapshot, chunks: Ints, edges: Ints) -> tuple[Ints, Ints]:
     # Names below the ingested folders come first, so that `docs` does not mean all of /home/me/docs/work.
     sources = snapshot.sources
     paths = [source.path for source in sources if lies_under(source.path.removeprefix(source.root), wanted)]
     paths = paths or [source.path for source in sources if lies_under(source.path, wanted)]
-    chunks = snapshot.text.where("source", paths) if paths else snapshot.text.where("document", [wanted])
-    if not paths and not len(chunks):
+    own = snapshot.text.where("source", paths) if paths else snapshot.text.where("document", [wanted])
+    if not paths and not len(own):
         raise InputError(
             f"No file or folder of the store matches {wanted[:200]!r}. Use a passage's `document` or "
             "`source`, or a folder in it; `status` lists the sources."
         )
-    return chunks
+    return chunks[np.isin(chunks, own)], edges[
+        among(snapshot.facts.citations["source"], paths)[snapshot.facts.fact[edges]]
+    ]

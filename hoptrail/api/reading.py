@@ -1,80 +1,150 @@
 """Reads one thing by its id or name: a passage, a document, an entity or a trail."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from hoptrail.api.workspace import Workspace
 from hoptrail.domain import ids
 from hoptrail.domain.errors import InputError
-from hoptrail.domain.graph import MENTIONED_WITH, Entity
+from hoptrail.domain.graph import MENTIONED_WITH, Edge, Entity, Move, is_backward
 from hoptrail.domain.limits import MOST_PASSAGES, TITLE_CHARACTERS, checked_text
-from hoptrail.domain.paging import Page
+from hoptrail.domain.paging import Page, within
 from hoptrail.domain.results import Excerpt
 from hoptrail.domain.trail import Trail
 from hoptrail.domain.words import name_key, shorten
+from hoptrail.reasoning.ground import Ground
+from hoptrail.reasoning.linking import resolve_entity
+from hoptrail.reasoning.listing import list_page
+from hoptrail.reasoning.steps.scoring import chunks_of
 from hoptrail.storage.index.arrays import Ints
-from hoptrail.storage.index.text import TextIndex
-from hoptrail.storage.snapshot import Snapshot
 
 _MOST_COMPANIONS = 15
 _MOST_RIVALS = 10
+_SIDE_CHARACTERS = 800
 
 
 def read(workspace: Workspace, wanted: str, cursor: str) -> Excerpt:
     wanted = checked_text(wanted, "id")
-    with workspace.content() as snapshot:
-        index, page = snapshot.text, Page.at(cursor, snapshot.edition, MOST_PASSAGES)
+    with workspace.ground() as ground:
+        index, graph = ground.snapshot.text, ground.graph
+        page = Page.at(cursor, ground.snapshot.edition, MOST_PASSAGES)
         if wanted.startswith(ids.TRAIL):
-            return _trail(wanted, workspace.store.trails.load(wanted), index, page)
+            return _trail(ground, page, wanted, workspace.store.trails.load(wanted, ground.snapshot))
         if len(chunks := index.where("id", [wanted])):
-            return _passage(wanted, int(chunks[0]), index, page)
+            return _passage(ground, page, wanted, int(chunks[0]))
+        if entity := graph.labels([wanted]).get(wanted):
+            return _entity(ground, page, entity)
         for column in ("document_id", "document", "source"):
             if len(chunks := index.where(column, [wanted])):
-                return _document(wanted, chunks, index, page)
-        graph, key = snapshot.graph, name_key(wanted)
-        if entities := list(graph.labels([wanted]).values()) or graph.find_names([key]).get(key):
-            return _entity(entities[0], snapshot, page)
-    raise InputError(
-        f"Nothing in this store has the id or name {wanted[:100]!r}; its file may have changed. Take an id "
-        "from a fresh reply of find_evidence, or look for the words with search."
-    )
+                return _document(ground, page, wanted, chunks)
+        if wanted.startswith(ids.FACT):
+            raise InputError("A fact has no more to it than a reply shows. Read its subject or object instead.")
+        try:
+            return _entity(ground, page, resolve_entity(wanted, graph))
+        except InputError as error:
+            if graph.find_names([name_key(wanted)]):
+                raise
+            raise InputError(
+                f"Nothing in this store has the id or name {wanted[:100]!r}; its file may have changed. Take an id "
+                f"from a fresh reply of find_evidence, or look for the words with search. "
+                f"{str(error).partition('. ')[2]}"
+            ) from error
 
 
-def _listing(chunks: Ints, index: TextIndex, page: Page, **fields: object) -> Excerpt:
-    passages = page.fit(index.passages(chunks[page.window]))
-    cursor = page.cursor_after(len(passages), len(chunks))
-    return Excerpt.model_validate({"passages": passages, "total": len(chunks), "cursor": cursor, **fields})
+def _listing(
+    ground: Ground,
+    page: Page,
+    chunks: Ints,
+    facts: int = 0,
+    facts_in: Callable[[slice], list[Edge]] = lambda _: [],
+    /,
+    **fields: object,
+) -> Excerpt:
+    passages, edges, total, cursor = list_page(page, ground.snapshot.text, chunks, facts, facts_in)
+    listed = {"passages": passages, "facts": [edge.fact() for edge in edges], "total": total, "cursor": cursor}
+    return Excerpt.model_validate(listed | fields)
 
 
-def _passage(wanted: str, chunk: int, index: TextIndex, page: Page) -> Excerpt:
+def _passage(ground: Ground, page: Page, wanted: str, chunk: int) -> Excerpt:
+    index = ground.snapshot.text
     document = index.chunks_by_document.span(int(index.document[chunk]))
     chunks = np.arange(max(chunk - 1, document.start), min(chunk + 2, document.stop))
-    return _listing(chunks, index, page, kind="passage", id=wanted, title=index.chunks["title"][chunk].as_py())
+    return _listing(ground, page, chunks, kind="passage", id=wanted, title=index.rows([chunk], "title")[0][0])
 
 
-def _document(wanted: str, chunks: Ints, index: TextIndex, page: Page) -> Excerpt:
+def _document(ground: Ground, page: Page, wanted: str, chunks: Ints) -> Excerpt:
+    index = ground.snapshot.text
     _, firsts = np.unique(index.document[chunks], return_index=True)
-    rows = index.chunks.take(chunks[firsts[:_MOST_RIVALS]]).to_pylist()
+    rows = index.rows(chunks[firsts[:_MOST_RIVALS]], "document_id", "title", "source", "location")
     if len(firsts) > 1:
-        rivals = "; ".join(f"{row['document_id']} ({row['source']}, {row['location']})" for row in rows)
+        rivals = "; ".join(f"{id_} ({source}, {location})" for id_, _, source, location in rows)
         raise InputError(f"{wanted!r} stands for {len(firsts):,} documents. Read one by its id: {rivals}.")
-    return _listing(chunks, index, page, kind="document", id=rows[0]["document_id"], title=rows[0]["title"])
+    return _listing(ground, page, chunks, kind="document", id=rows[0][0], title=rows[0][1])
 
 
-def _entity(entity: Entity, snapshot: Snapshot, page: Page) -> Excerpt:
-    companions = snapshot.graph.neighbours([entity.id], MENTIONED_WITH, _MOST_COMPANIONS).items
+def _entity(ground: Ground, page: Page, entity: Entity) -> Excerpt:
+    graph, nodes = ground.graph, ground.snapshot.facts.nodes
+    # Its own attributes first, and the long lists that point at it last.
+    counts = sorted(
+        graph.facts.relations([(entity.id,)])[0].items, key=lambda own: (is_backward(own.relation), own.edges)
+    )
+
+    def facts_in(part: slice) -> list[Edge]:
+        starts = np.cumsum([0, *(count.edges for count in counts)])
+        first, last = starts.searchsorted(part.start, "right") - 1, starts.searchsorted(part.stop)
+        moves = [Move((entity.id,), count.relation) for count in counts[first:last]]
+        edges = [
+            edge for found in graph.facts.neighbours(moves, int(part.stop - starts[first])) for edge in found.items
+        ]
+        return edges[part.start - starts[first] : part.stop - starts[first]]
+
+    (companions,) = graph.neighbours([Move((entity.id,), MENTIONED_WITH)], _MOST_COMPANIONS)
+    aliases = (
+        name for node in nodes.with_ids([entity.id]).tolist() for name in nodes.names_of(node) if name != entity.name
+    )
     return _listing(
-        snapshot.text.names.chunks_with(name_key(entity.name)),
-        snapshot.text,
+        ground,
         page,
+        chunks_of(ground, entity),
+        sum(count.edges for count in counts),
+        facts_in,
         kind="entity",
-        id=entity.id,
-        title=entity.name,
-        mentioned_with=[shorten(edge.end.name, 80) for edge in companions],
+        id=shorten(entity.id, 2 * TITLE_CHARACTERS),
+        title=shorten(entity.name, _SIDE_CHARACTERS),
+        aliases=_brief(list(aliases)),
+        mentioned_with=_brief([edge.end.name for edge in companions.items]),
     )
 
 
-def _trail(handle: str, trail: Trail, index: TextIndex, page: Page) -> Excerpt:
-    title = shorten(trail.question, TITLE_CHARACTERS)
+def _trail(ground: Ground, page: Page, handle: str, trail: Trail) -> Excerpt:
+    hops = (
+        f"Hop {number}: {', '.join(hop.relations) or 'no relation'}"
+        + ", intersected" * bool(hop.intersect)
+        + "".join(f", where {condition}" for condition in hop.where)
+        + f", ordered by {hop.order_by}" * bool(hop.order_by)
+        + ("" if hop.kept is None else f", pruned to {len(hop.kept)}")
+        for number, hop in enumerate(trail.hops, 1)
+    )
+    steps = [
+        f"Topics: {', '.join(entity.shown for topic in trail.topics for entity in topic) or 'none'}",
+        *hops,
+        *(f"Failed at hop {len(tried.after) + 1}: {tried.relation}" for tried in trail.tried),
+    ]
     return _listing(
-        index.locate(trail.passages), index, page, kind="trail", id=handle, title=title, chains=trail.chains
+        ground,
+        page,
+        ground.snapshot.text.locate(trail.passages),
+        len(trail.facts),
+        list(trail.facts).__getitem__,
+        kind="trail",
+        id=handle,
+        title=shorten(trail.question, TITLE_CHARACTERS),
+        chains=within(_SIDE_CHARACTERS, trail.chains),
+        steps=within(_SIDE_CHARACTERS, [shorten(step, TITLE_CHARACTERS) for step in steps]),
+        notes=within(_SIDE_CHARACTERS, [shorten(note, _SIDE_CHARACTERS) for note in trail.notes[::-1]])[::-1],
     )
+
+
+def _brief(names: Sequence[str]) -> list[str]:
+    return within(_SIDE_CHARACTERS, [shorten(name, 80) for name in names])

@@ -1,48 +1,44 @@
 """The store, the settings and the models that every operation shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from hoptrail.domain.errors import ModelError, StoreError
+from hoptrail.domain.errors import StoreError
+from hoptrail.domain.graph import Graph
 from hoptrail.domain.settings import Settings
-from hoptrail.models.encoder import Encoder, Encoders
+from hoptrail.models.registry import Models
+from hoptrail.reasoning.ground import Ground, Memo
+from hoptrail.storage.joint_graph import JointGraph
 from hoptrail.storage.snapshot import Snapshot
 from hoptrail.storage.store import Store
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_syncing: Callable[[], bool]) -> None:
         self.settings = settings
         self.store = Store(settings.store)
-        self.encoders = Encoders(settings)
+        self.models = Models(settings)
+        self.is_syncing = is_syncing
+        self._memo = Memo()
 
     @contextmanager
-    def content(self) -> Iterator[Snapshot]:
-        """The current generation, which must hold something to search."""
+    def ground(self, *, may_be_empty: bool = False) -> Iterator[Ground]:
+        """The current generation, which must hold something to search unless a sync is filling it."""
+        is_syncing = self.is_syncing()  # Asked first: a sync that ends meanwhile has published its generation.
         with self.store.reading() as snapshot:
-            if not len(snapshot.text):
+            graph = JointGraph(self._facts(snapshot), snapshot.mention_graph if snapshot.manifest.text else None)
+            ground = Ground(snapshot, graph, self.settings, self.models, self._memo)
+            if is_syncing:
+                ground.note("Files are being synced, so some may be missing. status shows when that has ended.")
+            elif not (may_be_empty or ground.has_text or ground.has_facts):
                 raise StoreError(
-                    f"The store at {self.settings.store} is empty. Add documents with `hoptrail ingest "
-                    "FOLDER`; if a first sync is running, `status` shows it."
+                    f"The store at {self.settings.store} is empty. Add documents or a graph with `hoptrail ingest "
+                    "FOLDER`; `status` shows whether any files failed."
                 )
-            yield snapshot
+            yield ground
 
-    def encoder_name(self, snapshot: Snapshot) -> str:
-        return snapshot.manifest.choose_encoder(self.settings.embedding_model)
+    def encoder_name(self) -> str:
+        return self.store.layout.manifest().choose_encoder(self.settings.embedding_model)
 
-    def ranking_encoder(self, snapshot: Snapshot, notes: list[str]) -> Encoder | None:
-        """The encoder if its vectors can be used. If not, a note says why."""
-        name = self.encoder_name(snapshot)
-        # With some vectors missing, the newest text would rank last. Words and names treat all text alike.
-        if pending := len(snapshot.vectors.pending):
-            notes.append(f"{pending_note(pending)} This ranking used words and names only.")
-            return None
-        try:
-            return self.encoders.get(name)
-        except ModelError as error:
-            notes.append(f"This ranking used words and names only. {error}")
-            return None
-
-
-def pending_note(pending: int) -> str:
-    return f"Vectors are pending for {pending:,} passages; if no ingest is running, run it again."
+    def _facts(self, snapshot: Snapshot) -> Graph:
+        return snapshot.fact_graph

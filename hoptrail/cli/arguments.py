@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from hoptrail import __version__
 from hoptrail.domain.limits import DEFAULT_PASSAGES
@@ -15,29 +16,60 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"hoptrail {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        sub.add_argument("--store", type=Path, help="the store's folder (default: HOPTRAIL_STORE, or your data folder)")
+    def command(name: str, summary: str, within: Any = commands) -> argparse.ArgumentParser:
+        sub: argparse.ArgumentParser = within.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        sub.add_argument("--store", help="the store's folder or export (default: HOPTRAIL_STORE, or your data folder)")
         sub.add_argument("--json", action="store_true", help="print the result as JSON")
         return sub
 
-    ingest = command("ingest", "read files and folders into the store; a rerun syncs edits and deletions")
+    ingest = command("ingest", "read files, folders and graphs into the store; a rerun syncs edits and deletions")
     ingest.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    ingest.add_argument("--extract", action="store_true", help="have the chat model turn the store's text into facts")
+    ingest.add_argument("--relations", default="", metavar="A,B", help="with --extract: the only relations to keep")
+    ingest.add_argument("--yes", action="store_true", help="with --extract: do not ask before calling the model")
+    ingest.add_argument("--keep-forgotten", action="store_true", help="do not bring back a PATH that was forgotten")
 
-    ask = command("ask", "show the chains of evidence for a question")
+    ask = command("ask", "show the chains of evidence for a question, or answer it")
     ask.add_argument("question", nargs="+", metavar="QUESTION")
     ask.add_argument("--limit", type=int, default=DEFAULT_PASSAGES, help="the most passages (default: %(default)s)")
 
-    serve = command("serve", "run the MCP server on stdio, and keep the paths in sync")
+    serve = command("serve", "run the MCP server, and keep the paths in sync")
     serve.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    serve.add_argument("--read-only", action="store_true", help="leave out the tools that write")
 
     evaluate = command("eval", "score the store on a JSON Lines file of labelled questions")
     evaluate.add_argument("questions", type=Path, metavar="QUESTIONS")
     evaluate.add_argument("--type", action="append", default=[], help="only questions of this type; repeatable")
 
     for sub in (ask, evaluate):
-        sub.add_argument("--method", choices=["evidence"], default="evidence", help="(default: %(default)s)")
+        sub.add_argument(
+            "--method", choices=["evidence", "tog2", "cog"], default="evidence", help="(default: %(default)s)"
+        )
+        sub.add_argument(
+            "--no-look-ahead", dest="look_ahead", action="store_false", help="keep to the papers' own order"
+        )
 
     command("status", "show what the store holds, what is pending and what failed")
+
+    blueprints = commands.add_parser("blueprints", help="add, list or remove the relation paths of example questions")
+    actions = blueprints.add_subparsers(dest="action", required=True, metavar="ACTION")
+    command("add", "read example questions with their paths or SPARQL", actions).add_argument(
+        "file", type=Path, metavar="FILE"
+    )
+    command("list", "show the blueprints", actions)
+    remove = command("remove", "remove blueprints", actions)
+    remove.add_argument(
+        "wanted", nargs="+", metavar="WHICH", help="an id, the file that they came from, `learned` or `all`"
+    )
+
+    forget = command("forget", "drop files, folders, notes or merges from the store; your files are not touched")
+    forget.add_argument("wanted", nargs="+", metavar="PATH_OR_ID")
+
+    export = command("export", "write the whole store as NAME.hoptrail, or its facts as CSV or RDF")
+    export.add_argument("file", type=Path, metavar="FILE")
+    export.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
     command("reembed", "compute all vectors again, with the encoder that HOPTRAIL_EMBEDDING_MODEL names")
     return parser

@@ -49,7 +49,7 @@ def _run(arguments: Namespace) -> int:
     if arguments.command == "serve":
         from hoptrail.server.app import build_server
 
-        build_server(settings, arguments.paths).run()
+        build_server(settings, arguments.paths, read_only=arguments.read_only).run()
         return 0
     from hoptrail.api import Hoptrail
     from hoptrail.cli.commands import COMMANDS

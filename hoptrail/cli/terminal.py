@@ -41,12 +41,16 @@ def progress_bars() -> Iterator[Progress]:
         bars.MofNCompleteColumn(),
         bars.TimeRemainingColumn(),
     )
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
-        tasks: dict[str, bars.TaskID] = {}
+    display = bars.Progress(*columns, console=Console(stderr=True), transient=True)
+    tasks: dict[str, bars.TaskID] = {}
 
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = display.add_task(stage)
-            display.update(tasks[stage], completed=done, total=total)
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            display.start()  # Not before, since a question may be put to the person first.
+            tasks[stage] = display.add_task(stage)
+        display.update(tasks[stage], completed=done, total=total)
 
+    try:
         yield report
+    finally:
+        display.stop()

@@ -15,7 +15,8 @@ class Source:
     size: int
     modified_ns: int
     recipe: str  # How it was read and cut; a file is read again when this changes.
-    problems: list[str] = field(compare=False)
+    problems: list[str] = field(default_factory=list, compare=False)
+    folder_id: str = field(default="", compare=False)  # Tells the root from an empty mount point in its place.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Chunk:
     document_id: str
     document: str
     title: str
-    context: str  # The title, headings and table header that the text stands under.
+    context: str  # The title, headings and table header above the text. Not the file name, which may change.
     location: str
     position: int  # Its place among the chunks of its source.
     text: str
@@ -38,6 +39,10 @@ class Chunk:
 
 def encoder_input(context: str, text: str) -> str:
     return f"{context}\n{text}" if context else text
+
+
+def searchable_context(title: str, context: str) -> str:
+    return context if context.startswith(title) else f"{title} > {context}"
 
 
 class Role(IntEnum):

@@ -7,6 +7,11 @@ DOCUMENT = "d:"
 FACT = "f:"
 TRAIL = "t:"
 NAME = "name:"
+BLUEPRINT = "b:"
+# Sources that are not files.
+NOTE = "note:"
+MERGE = "merge:"
+EXTRACTED = "text:"
 
 
 def digest(*parts: str, size: int = 16) -> str:

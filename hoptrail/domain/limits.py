@@ -3,10 +3,27 @@
 from hoptrail.domain.errors import InputError
 
 QUESTION_CHARACTERS = 2_000
-FILE_BYTES = 256 * 2**20
+FILE_BYTES = 512 * 2**20
+UNPACKED_BYTES = 1024 * 2**20  # Of a zipped office file.
+TABLE_ROWS = 1_100_000
+FACT_ROWS = 10_000_000
+# For the readers that run in a process of their own.
+READ_SECONDS = 60
+READ_SECONDS_PER_MB = 5
+READ_BYTES = 3 * 2**30
+
 TITLE_CHARACTERS = 200
 PASSAGE_CHARACTERS = 1_400
 NAME_WORDS = 12
+VALUE_CHARACTERS = 200  # Of a name or literal in a reply.
+
+HOP_EDGES = 500_000
+STEP_SECONDS = 20
+PATH_RELATIONS = 8
+TRAIL_HOPS = 32
+LIST_ITEMS = 200  # In one argument.
+NOTE_CHARACTERS = 100_000
+NOTE_FACTS = 1_000
 
 DEFAULT_PASSAGES = 8
 MOST_PASSAGES = 50

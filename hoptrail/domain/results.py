@@ -1,8 +1,8 @@
 """What the tools and the Python interface return. Lists are best first."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 
 class Value(BaseModel):
@@ -16,6 +16,7 @@ class Passage(Value):
     source: str
     location: str
     text: str
+    section: str = ""  # The headings and table header above the text.
 
 
 class Fact(Value):
@@ -57,6 +58,7 @@ class Matches(Value):
     total: int
     documents: int  # That the matching passages lie in.
     cursor: str
+    notes: list[str]
 
 
 class Excerpt(Value):
@@ -66,9 +68,45 @@ class Excerpt(Value):
     passages: list[Passage]
     facts: list[Fact] = []
     chains: list[Chain] = []
+    aliases: list[str] = []
     mentioned_with: list[str] = []  # Names that share a passage with the entity. These are not facts.
+    steps: list[str] = []  # Of a trail, as are the notes.
+    notes: list[str] = []
     total: int
     cursor: str
+
+
+class Usage(Value):
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+AnswerStatus = Literal["answered", "partial", "evidence_only", "abstained", "unfinished"]
+
+
+class Rival(Value):
+    reading: str
+    answers: list[str]
+
+
+class Answer(Evidence):
+    status: AnswerStatus
+    answers: list[str]
+    total_answers: int
+    citations: list[str]  # Ids of passages and facts, checked against what the judge was shown.
+    missing: list[str]
+    rivals: list[Rival]
+    judge: Literal["local", "model"]
+    usage: Usage
+    steps: list[str]
+    notes: list[str]
+
+
+class RelationSummary(Value):
+    relation: str
+    count: int
+    sample: str
 
 
 class Problem(Value):
@@ -90,13 +128,19 @@ class Status(Value):
     documents: int
     passages: int
     names: int
+    facts: int
+    entities: int
     main_entities: list[str]
+    relations: list[RelationSummary]
+    total_relations: int
+    blueprints: int
     encoder: str
+    chat_model: str
     pending_vectors: int
     failed_files: int
     failed: list[Problem]
     cursor: str  # For more of `failed`.
-    syncing: bool = False
+    syncing: bool
     notes: list[str]
 
 
@@ -108,9 +152,40 @@ class IngestReport(Value):
     removed: int
     documents: int  # In the store afterwards, as are the passages.
     passages: int
+    facts: int
     embedded: int
     pending_vectors: int
     skipped: list[Problem]
     failed: list[Problem]
     notes: list[str]
     seconds: float
+
+
+class ExtractionReport(Value):
+    estimate: Usage
+    usage: Usage
+    facts: int
+    dropped: int  # Triples with an end that is not in the passage, or with a relation that is not on the list.
+    failed: list[Problem]
+
+
+class Statement(Value):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    subject: str
+    relation: str
+    object: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_triple(cls, value: Any) -> Any:
+        return dict(zip(cls.model_fields, value, strict=True)) if isinstance(value, list | tuple) else value
+
+
+class Written(Value):
+    """What `remember` or `merge_entities` stored, or what `forget` removed."""
+
+    id: str
+    passages: int
+    facts: int
+    notes: list[str] = []

@@ -27,6 +27,33 @@ STOP_WORDS = frozenset(
     whose why will with would you your yours""".split()  # noqa: SIM905
 )
 
+# The commonest words of other languages in the Latin script, without those that English has too.
+_FOREIGN_WORDS = frozenset(
+    """der das und ist nicht ein eine wer wie wo welche welcher welches wurde mit von zu im dem den fur auf le les
+    une est et qui que quel quelle dans du des pour avec el los las una es quien cual donde por para con en y
+    il di che chi della sono per um uma nao qual onde foi het een van wat waar welke och ar att som vem hvem og
+    er ikke jest nie sie kto gdzie na z w ve bir kim nerede je se ja yang dan siapa""".split()  # noqa: SIM905
+)
+_ENGLISH_WORDS = STOP_WORDS - {
+    "a",
+    "an",
+    "as",
+    "am",
+    "in",
+    "no",
+    "me",
+    "so",
+    "was",
+    "do",
+    "i",
+    "on",
+    "to",
+    "s",
+    "t",
+    "is",
+    "of",
+}
+
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
@@ -52,6 +79,14 @@ def tokens(text: str) -> list[str]:
     if text.isascii():
         return text.lower().translate(_ASCII_SEPARATORS).split()
     return _TOKEN.findall(fold(text))
+
+
+def seems_foreign(text: str) -> bool:
+    """Whether a text in the Latin script has more small words of other languages than of English."""
+    spoken = tokens(text)
+    foreign = sum(token in _FOREIGN_WORDS for token in spoken)
+    english = sum(token in _ENGLISH_WORDS for token in spoken)
+    return foreign > 2 * english and foreign >= max(2, len(spoken) // 12)
 
 
 def is_unspaced(token: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hoptrail.domain.limits import PASSAGE_CHARACTERS, TITLE_CHARACTERS
 from hoptrail.domain.sentences import Span, sentence_spans
 from hoptrail.domain.words import shorten
-from hoptrail.ingest.readers.document import Document, Section
+from hoptrail.ingest.readers.contents import Document, Section
 
 _SPECIAL_TOKENS = 2
 _TABLE_RULE = re.compile(r"\|?[ :]*-[-:| ]*\|[-:| ]*")
@@ -47,9 +47,14 @@ def cut(document: Document, ruler: Ruler) -> Iterator[Piece]:
     line_ends = [match.start() for match in re.finditer("\n", document.text)]
     for section in document.sections:
         for (start, end), context in _cut_section(document, section, ruler):
-            first, last = bisect_right(line_ends, start) + 1, bisect_right(line_ends, end - 1) + 1
-            lines = f"line {first}" if first == last else f"lines {first}-{last}"
-            yield Piece(document.text[start:end], context, document.location or lines)
+            first, last = bisect_right(line_ends, start), bisect_right(line_ends, end - 1)
+            yield Piece(document.text[start:end], context, _location(document, section, first, last))
+
+
+def _location(document: Document, section: Section, first_line: int, last_line: int) -> str:
+    first, last = (document.numbers[line] if document.numbers else line + 1 for line in (first_line, last_line))
+    counted = f"{document.unit} {first}" if first == last else f"{document.unit}s {first}-{last}"
+    return ", ".join(filter(None, (section.place, document.unit and counted)))
 
 
 def _cut_section(document: Document, section: Section, ruler: Ruler) -> Iterator[tuple[Span, str]]:

@@ -1,6 +1,5 @@
 """Computes vectors on every core. It starts while files are still being read, and publishes as it goes."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -12,15 +11,12 @@ import numpy as np
 
 from hoptrail.domain.documents import Chunk, encoder_input
 from hoptrail.domain.progress import Progress
-from hoptrail.models.encoder import Encoder, Vectors
+from hoptrail.models.encoder import Encoder, Vectors, cores
+from hoptrail.storage.schemas import vector_table
 from hoptrail.storage.store import Store
 
 _BATCH = 16
 _SECONDS_BETWEEN_SAVES = 30  # The most work that a kill can cost.
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Embedder:
@@ -69,8 +65,8 @@ class Embedder:
 
     def _pending_texts(self) -> dict[str, str]:
         with self._store.reading() as snapshot:
-            rows = snapshot.text.chunks.select(["vector_key", "context", "text"]).take(snapshot.vectors.pending)
-            return {row["vector_key"]: encoder_input(row["context"], row["text"]) for row in rows.to_pylist()}
+            rows = snapshot.text.rows(snapshot.vectors.pending, "vector_key", "context", "text")
+            return {key: encoder_input(context, text) for key, context, text in rows}
 
     def _begin(self, key: str, text: str) -> None:
         if key not in self._begun:
@@ -97,5 +93,5 @@ class Embedder:
             progress("Embedding", done, len(self._begun))
             if not self._jobs or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                 with self._store.writing() as writer:
-                    writer.add_vectors(self._encoder().name, keys, np.concatenate(vectors))
+                    writer.add_vectors(self._encoder().name, vector_table(keys, np.concatenate(vectors)))
                 keys, vectors, saved_at = [], [], time.monotonic()

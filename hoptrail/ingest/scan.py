@@ -1,14 +1,18 @@
 """Finds the files to read under the paths that were given, and says why it passes over the rest."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import ignore
 
-from hoptrail.ingest.readers.formats import READERS
+from hoptrail.domain.settings import is_export
+from hoptrail.ingest.readers.formats import FORMATS
+from hoptrail.ingest.readers.text import storable
+
+_FORGOTTEN = "forgotten; ingest it by name to bring it back"
 
 
 @dataclass
@@ -18,11 +22,13 @@ class Scan:
     failed: dict[Path, str] = field(default_factory=dict)  # What lies under these is unknown, not deleted.
 
 
-def scan(roots: Iterable[Path], store: Path) -> Scan:
+def scan(roots: Iterable[Path], store: Path, is_forgotten: Callable[[Path], bool]) -> Scan:
     found = Scan()
     for root in sorted(set(roots)):  # Outer folders first, so that they name the files.
-        if root.is_dir():
-            _scan_folder(found, root, store)
+        if is_forgotten(root):
+            found.skipped[root] = _FORGOTTEN
+        elif root.is_dir():
+            _scan_folder(found, root, store, is_forgotten)
         elif not root.exists():
             found.failed[root] = "there is no such file or folder; check the path, or connect its drive"
         elif reason := _unsupported(root):
@@ -33,7 +39,7 @@ def scan(roots: Iterable[Path], store: Path) -> Scan:
     return found
 
 
-def _scan_folder(found: Scan, root: Path, store: Path) -> None:
+def _scan_folder(found: Scan, root: Path, store: Path, is_forgotten: Callable[[Path], bool]) -> None:
     def unreadable(error: OSError) -> None:
         found.failed[Path(error.filename)] = f"the folder cannot be read ({error.strerror})"
 
@@ -41,7 +47,7 @@ def _scan_folder(found: Scan, root: Path, store: Path) -> None:
     for folder, folders, files in os.walk(root, onerror=unreadable):
         for name in sorted((*folders, *files)):
             path = Path(folder, name)
-            if reason := _reason_to_skip(path, root, store, not_ignored):
+            if reason := _FORGOTTEN if is_forgotten(path) else _reason_to_skip(path, root, store, not_ignored):
                 found.skipped[path] = reason
                 if name in folders:
                     folders.remove(name)
@@ -65,17 +71,25 @@ def _reason_to_skip(path: Path, root: Path, store: Path, not_ignored: set[Path])
         return "it is the store itself"
     if path.name.startswith("."):
         return "hidden"
+    if path.name.startswith("~$"):
+        return "an office program's lock file"
     if path not in not_ignored:
         return "ignored by git"
     if path.is_symlink():
         inside = Path(os.path.realpath(path)).is_relative_to(root)
         return "a link to another place in the folder" if inside else "a link that leads out of the folder"
-    if path.name != path.name.encode(errors="replace").decode():
+    if path.name != storable(path.name):
         return "its name is not valid Unicode; rename it"
-    return "" if path.is_dir() else _unsupported(path)
+    if path.is_dir():
+        return "another hoptrail store" if (path / "CURRENT").is_file() and (path / "generations").is_dir() else ""
+    if is_export(path):
+        return "an export, which is restored only when it is named"
+    if (format_ := FORMATS.get(path.suffix.lower())) and format_.only_by_name:
+        return "a database or data file, which is read only when it is named"
+    return _unsupported(path)
 
 
 def _unsupported(path: Path) -> str:
-    if path.suffix.lower() not in READERS:
-        return f"not a type that hoptrail reads ({' '.join(READERS)})"
+    if path.suffix.lower() not in FORMATS:
+        return "not a type that hoptrail reads; save it as PDF, DOCX, XLSX, HTML or text"
     return "" if path.is_file() else "not a regular file"

@@ -1,1 +1,1 @@
-"""The encoder."""
+"""The encoder, the reranker and the chat model."""

@@ -1,7 +1,6 @@
-"""The interface of a text encoder, and how one is chosen."""
+"""The interface of a text encoder."""
 
-import threading
-import time
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,12 +8,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from hoptrail.domain.errors import ModelError
-from hoptrail.domain.settings import Settings
+from hoptrail.domain.words import seems_foreign
 
 Vectors = NDArray[np.float32]
 
-_RETRY_SECONDS = 60
+ONNX_WEIGHTS = "onnx/model_quantized.onnx"
+MULTILINGUAL_VOCABULARY = 100_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,8 @@ class Encoder(Protocol):
 
     name: str
     most_tokens: int
+    dimensions: int
+    is_multilingual: bool
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]: ...
 
@@ -43,30 +44,12 @@ class Encoder(Protocol):
         """Whether the text is in a language for which this encoder's vectors mean something."""
 
 
-class Encoders:
-    """Loads an encoder on first use. After a failure it waits before it tries again."""
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-    def __init__(self, settings: Settings) -> None:
-        self._folder = settings.model_folder
-        self._loaded: dict[str, Encoder] = {}
-        self._failures: dict[str, tuple[float, str]] = {}
-        self._lock = threading.Lock()
 
-    def get(self, name: str) -> Encoder:
-        """Raises ModelError if the model cannot be had."""
-        with self._lock:
-            if name not in self._loaded:
-                retry_at, message = self._failures.get(name, (0.0, ""))
-                if time.time() < retry_at:
-                    raise ModelError(message)
-                try:
-                    self._loaded[name] = self._load(name)
-                except ModelError as error:
-                    self._failures[name] = (time.time() + _RETRY_SECONDS, str(error))
-                    raise
-            return self._loaded[name]
-
-    def _load(self, name: str) -> Encoder:
-        from hoptrail.models.onnx_encoder import OnnxEncoder
-
-        return OnnxEncoder(name, self._folder)
+def is_english(text: str, pieces: Sequence[str]) -> bool:
+    """A vocabulary that has to spell a text out letter by letter was not trained on its script."""
+    bare = [piece.lstrip("#▁") for piece in pieces]
+    foreign = sum(piece == "[UNK]" or (len(piece) == 1 and piece.isalpha() and not piece.isascii()) for piece in bare)
+    return foreign < 0.4 * len(pieces) and not seems_foreign(text)

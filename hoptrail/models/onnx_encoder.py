@@ -8,10 +8,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hoptrail.domain.errors import ModelError
-from hoptrail.models.encoder import Reading, Vectors
+from hoptrail.models.encoder import MULTILINGUAL_VOCABULARY, ONNX_WEIGHTS, Reading, Vectors, is_english
 from hoptrail.models.model_files import model_file
-
-_MULTILINGUAL_VOCABULARY = 100_000
 
 
 class OnnxEncoder:
@@ -20,7 +18,7 @@ class OnnxEncoder:
     def __init__(self, name: str, folder: Path | None) -> None:
         self.name = name
         tokenizer = model_file(name, "tokenizer.json", folder)
-        weights = model_file(name, "onnx/model_quantized.onnx", folder)
+        weights = model_file(name, ONNX_WEIGHTS, folder)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # One text per core is twice as fast as all cores on one text.
@@ -33,7 +31,8 @@ class OnnxEncoder:
             ) from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._is_multilingual = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
+        self.is_multilingual = self._tokenizer.get_vocab_size() > MULTILINGUAL_VOCABULARY
+        self.dimensions = int(self._session.get_outputs()[0].shape[-1])
         self._inputs = {entry.name for entry in self._session.get_inputs()}
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
@@ -54,12 +53,7 @@ class OnnxEncoder:
         return Reading(vectors.sum(axis=0), vectors[1:-1], starts)
 
     def knows(self, text: str) -> bool:
-        # A vocabulary that has to spell a text out letter by letter was not trained on its language.
-        pieces = [piece.lstrip("#▁") for piece in self._tokenizer.encode(text, add_special_tokens=False).tokens]
-        foreign = sum(
-            piece == "[UNK]" or (len(piece) == 1 and piece.isalpha() and not piece.isascii()) for piece in pieces
-        )
-        return self._is_multilingual or foreign < 0.4 * len(pieces)
+        return self.is_multilingual or is_english(text, self._tokenizer.encode(text, add_special_tokens=False).tokens)
 
     def _token_vectors(self, ids: list[int]) -> Vectors:
         row = np.array([ids[:-1][: self.most_tokens - 1] + ids[-1:]], dtype=np.int64)

@@ -5,10 +5,14 @@ from pathlib import PurePath
 
 import numpy as np
 
+from hoptrail.domain.documents import searchable_context
 from hoptrail.domain.errors import InputError
+from hoptrail.domain.relations import label_words
 from hoptrail.domain.words import is_unspaced, name_key, terms, tokens
+from hoptrail.storage.fact_search import matching_edges
 from hoptrail.storage.index.arrays import Ints
 from hoptrail.storage.index.text import TextIndex
+from hoptrail.storage.snapshot import Snapshot
 
 _GROUP = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
@@ -34,16 +38,26 @@ class Keywords:
 
 def matching_chunks(keywords: Keywords, index: TextIndex) -> Ints:
     """Every chunk that holds the keywords in its text or headings, best first."""
-    numbers = index.terms.vocabulary.find(keywords.terms)
-    if (numbers < 0).any():
-        return numbers[:0]
-    rows, _ = index.terms.chunks_by_term.rows(numbers)
-    holders = index.terms.chunks[rows]
-    chunks = np.flatnonzero(np.bincount(holders) == len(numbers))
+    hits = index.hits(keywords.terms)
+    chunks = np.flatnonzero(np.bincount(hits.chunk) == len(keywords.terms))
     if keywords.phrases:
-        texts = index.chunks.select(["context", "text"]).take(chunks).to_pylist()
-        chunks = chunks[[keywords.has_phrases(f"{row['context']}\n{row['text']}") for row in texts]]
-    return chunks[(-np.bincount(holders, index.terms.weights[rows])[chunks]).argsort(kind="stable")]
+        rows = index.rows(chunks, "title", "context", "text")
+        chunks = chunks[[keywords.has_phrases(f"{searchable_context(*row[:2])}\n{row[2]}") for row in rows]]
+    return chunks[(-np.bincount(hits.chunk, hits.weight)[chunks]).argsort(kind="stable")]
+
+
+def matching_facts(keywords: Keywords, snapshot: Snapshot) -> Ints:
+    """The edges of every fact that holds the keywords."""
+    if not snapshot.manifest.facts:
+        return np.empty(0, np.int64)
+    edges = matching_edges(snapshot.facts, snapshot.node_terms, keywords.terms)
+    if keywords.phrases:
+        spelt = (
+            f"{edge.start.name} {label_words(edge.relation)} {edge.end.name}"
+            for edge in snapshot.fact_graph.edges(edges)
+        )
+        edges = edges[np.fromiter(map(keywords.has_phrases, spelt), bool)]
+    return edges
 
 
 def lies_under(path: str, wanted: str) -> bool:

@@ -1,43 +1,52 @@
-"""Builds the MCP server and runs it on stdio."""
+"""Builds the MCP server."""
 
 import functools
 import inspect
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, ToolAnnotations
+from mcp.types import ToolAnnotations
 
 from hoptrail import __version__
-from hoptrail.domain.errors import HoptrailError
+from hoptrail.domain.errors import HoptrailError, InputError
 from hoptrail.domain.settings import Settings
 from hoptrail.server.background import BackgroundSync
 from hoptrail.server.instructions import INSTRUCTIONS
+from hoptrail.server.prompts import drive_cog, drive_tog2
 from hoptrail.storage.layout import Layout
+from hoptrail.tools.answer_tools import AnswerTools
+from hoptrail.tools.step_tools import StepTools
 from hoptrail.tools.text_tools import TextTools
+from hoptrail.tools.write_tools import WriteTools
 
 if TYPE_CHECKING:
     from hoptrail.api import Hoptrail
 
-_READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _HANDSHAKE_SECONDS = 0.2  # Imports in another thread would slow the handshake down.
 
-Tool = Callable[..., CallToolResult]
+Tool = Callable[..., Any]
 
 
-def build_server(settings: Settings, paths: Sequence[Path] = ()) -> MCPServer[None]:
+def build_server(settings: Settings, paths: Sequence[Path] = (), *, read_only: bool = False) -> MCPServer[None]:
     """A server on the settings' store, which it creates if need be. It keeps `paths` in sync while it runs."""
-    Layout(settings.store).create()
-    sync = BackgroundSync(paths, settings.store)
-    hoptrail = _opener(settings)
+    if settings.store_is_copy and paths:
+        raise InputError(f"{settings.store} is read-only, so no paths can be synced into it. Leave them out.")
+    if not settings.store_is_copy:
+        Layout(settings.store).create()
+    read_only = read_only or settings.store_is_copy or not Layout(settings.store).writable
+    if read_only:
+        settings = settings.model_copy(update={"learn_blueprints": False})
+    hoptrail = _opener(settings, lambda: sync.running)
+    sync = BackgroundSync(paths, settings.store, hoptrail)
 
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
-        warm_up = threading.Timer(_HANDSHAKE_SECONDS, lambda: hoptrail().warm_up())
+        warm_up = threading.Timer(_HANDSHAKE_SECONDS, _warm_up, [hoptrail])
         warm_up.start()
         sync.start()
         try:
@@ -49,20 +58,42 @@ def build_server(settings: Settings, paths: Sequence[Path] = ()) -> MCPServer[No
     server = MCPServer(
         "hoptrail", instructions=INSTRUCTIONS, version=__version__, lifespan=lifespan, log_level="WARNING"
     )
-    text = TextTools(hoptrail, sync)
-    for tool in (text.find_evidence, text.search, text.read, text.status):
-        server.add_tool(_reporting(tool), description=inspect.getdoc(tool), annotations=_READ_ONLY)
+    given = (hoptrail, lambda: sync.failures)
+    text, steps, answers, writes = TextTools(*given), StepTools(*given), AnswerTools(*given), WriteTools(*given)
+
+    def add(*tools: Tool, **hints: bool) -> None:
+        for tool in tools:
+            title = tool.__name__.replace("_", " ").capitalize().replace("Tog2", "ToG-2").replace("Cog", "CoG")
+            annotations = ToolAnnotations.model_validate({"open_world_hint": False} | hints)
+            server.add_tool(_reporting(tool), title=title, description=inspect.getdoc(tool), annotations=annotations)
+
+    add(text.find_evidence, text.search, text.read, text.status, read_only_hint=True)
+    add(steps.link_entities, steps.retrieve_blueprint, steps.list_relations, read_only_hint=True)
+    add(steps.follow_relations, steps.score_chunks, steps.backtrack, read_only_hint=True)
+    asks_a_model = bool(settings.model)
+    add(answers.tog2_answer, read_only_hint=True, open_world_hint=asks_a_model)
+    add(
+        answers.cog_answer,
+        read_only_hint=not settings.learn_blueprints,
+        destructive_hint=False,
+        open_world_hint=asks_a_model,
+    )
+    if not read_only:
+        add(writes.remember, writes.merge_entities, read_only_hint=False, destructive_hint=False, idempotent_hint=True)
+        add(writes.forget, read_only_hint=False, destructive_hint=True, idempotent_hint=True)
+    for prompt in (drive_tog2, drive_cog):
+        server.prompt()(prompt)
     return server
 
 
-def _opener(settings: Settings) -> Callable[[], "Hoptrail"]:
+def _opener(settings: Settings, is_syncing: Callable[[], bool]) -> Callable[[], "Hoptrail"]:
     lock = threading.Lock()
 
     @functools.cache
     def opened() -> "Hoptrail":
         from hoptrail.api import Hoptrail
 
-        return Hoptrail(settings=settings)
+        return Hoptrail(settings=settings, is_syncing=is_syncing)
 
     def open_once() -> "Hoptrail":
         with lock:
@@ -71,14 +102,24 @@ def _opener(settings: Settings) -> Callable[[], "Hoptrail"]:
     return open_once
 
 
-def _reporting(tool: Tool) -> Tool:
+def _warm_up(hoptrail: Callable[[], "Hoptrail"]) -> None:
+    with suppress(HoptrailError, OSError):  # The first call will report it.
+        hoptrail().warm_up()
+
+
+@contextmanager
+def _as_tool_errors() -> Iterator[None]:
     """Only the message of a ToolError reaches the assistant."""
+    try:
+        yield
+    except (HoptrailError, OSError) as error:
+        raise ToolError(str(error)) from error
 
+
+def _reporting(tool: Tool) -> Tool:
     @functools.wraps(tool)
-    def call(**arguments: Any) -> CallToolResult:
-        try:
-            return tool(**arguments)
-        except (HoptrailError, OSError) as error:
-            raise ToolError(str(error)) from error
+    async def awaited(**arguments: Any) -> Any:
+        with _as_tool_errors():
+            return await tool(**arguments)
 
-    return call
+    return awaited if inspect.iscoroutinefunction(tool) else _as_tool_errors()(tool)

@@ -3,7 +3,8 @@
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -27,13 +28,22 @@ def _flush_entry(path: Path) -> None:
         os.close(descriptor)
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the file's place if the block succeeds. Readers see the old file or the new, never a part."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        yield draft
+        _flush_entry(draft)
+        draft.replace(path)
+        _flush_entry(path.parent)
+    finally:
+        discard(draft)
+
+
 def replace_text(path: Path, text: str) -> None:
-    """Readers see the old text or the new, never a part."""
-    draft = path.with_name(path.name + ".draft")
-    draft.write_text(text, encoding="utf-8")
-    _flush_entry(draft)
-    draft.replace(path)
-    _flush_entry(path.parent)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def discard(path: Path) -> None:

@@ -23,11 +23,10 @@ def publish(layout: Layout, manifest: Manifest) -> None:
 def pinned(layout: Layout) -> Iterator[Manifest]:
     """The current generation, whose parts stay until the block ends."""
     while True:
-        seen = layout.read_current()
-        manifest = Manifest.parse(seen, layout.root)
+        manifest = layout.manifest()
         with _pin(layout, manifest.generation):
             # A writer may have swept this generation before the pin was there.
-            if layout.read_current() == seen:
+            if layout.manifest() is manifest:
                 yield manifest
                 return
 

@@ -3,7 +3,7 @@
 import os
 import secrets
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -14,12 +14,14 @@ from hoptrail.storage.manifest import Manifest
 
 _FOLDERS = ("parts", "cache", "generations", "pins", "trails")
 # What a folder may hold and still count as empty: a creation that was cut short, and a file manager's litter.
-_NOT_CONTENT = {"write.lock", "CURRENT.draft", ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+_NOT_CONTENT = {"write.lock", ".CURRENT.draft", ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+_parsed = lru_cache(maxsize=8)(Manifest.parse)
 
 
 @dataclass(frozen=True)
 class Layout:
     root: Path
+    is_copy: bool = False  # Of an export or a bucket, so that a change to it would be lost.
 
     @cached_property
     def current(self) -> Path:
@@ -47,7 +49,7 @@ class Layout:
 
     @cached_property
     def writable(self) -> bool:
-        return os.access(self.root, os.W_OK)
+        return not self.is_copy and os.access(self.root, os.W_OK)
 
     def lock(self, name: str) -> FileLock:
         """A lock that the system releases when its holder dies."""
@@ -64,7 +66,8 @@ class Layout:
             ) from error
 
     def manifest(self) -> Manifest:
-        return Manifest.parse(self.read_current(), self.root)
+        """The same object for as long as the generation is."""
+        return _parsed(self.read_current(), self.root)
 
     def create(self) -> None:
         """Make an empty store, unless a usable one is there."""
@@ -75,7 +78,7 @@ class Layout:
                 if not self.current.exists():
                     replace_text(self.current, Manifest(store_id=secrets.token_hex(8)).model_dump_json())
         self.manifest()
-        if self.writable:
+        if os.access(self.root, os.W_OK):
             for name in _FOLDERS:
                 (self.root / name).mkdir(exist_ok=True)
             # A store inside a repository is not to be committed with it.

@@ -5,36 +5,51 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import StringConstraints
 
 from hoptrail.domain.errors import StoreError
+from hoptrail.domain.results import Value
 from hoptrail.domain.settings import DEFAULT_ENCODER
+from hoptrail.domain.trail import Removals
 
 FORMAT = 1
 
+# A part is a LanceDB table or a Kùzu file, written once under a fresh name and never changed.
 PartName = Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]+\.(lance|kuzu)$")]
 
 
 class Kind(StrEnum):
-    SOURCES = "sources"
     CHUNKS = "chunks"
-    VECTORS = "vectors"
     MENTIONS = "mentions"
+    VECTORS = "vectors"
+    FACTS = "facts"
+    SOURCES = "sources"
+    FORGOTTEN = "forgotten"
+    EXTRACTED = "extracted"
+    BLUEPRINTS = "blueprints"
 
 
-class Manifest(BaseModel):
-    """A part is a LanceDB table or a Kùzu file, written once under a fresh name and never changed."""
+class Shard(Value):
+    """The rows whose key's hash starts with these bits."""
 
-    model_config = ConfigDict(frozen=True)
+    prefix: Annotated[str, StringConstraints(pattern=r"^[01]*$")]
+    rows: int
+    parts: dict[Kind, PartName]
 
+
+class Manifest(Value):
     format: int = FORMAT
-    store_id: str
+    store_id: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]+$")]
     generation: int = 0
     encoder: str = ""
-    parts: dict[Kind, tuple[PartName, ...]] = {}
+    removals: Removals = Removals()
+    text: tuple[Shard, ...] = ()
+    facts: tuple[Shard, ...] = ()
+    tables: dict[Kind, PartName] = {}
 
-    def parts_of(self, *kinds: Kind) -> tuple[str, ...]:
-        return tuple(part for kind in kinds for part in self.parts.get(kind, ()))
+    def parts_of(self, *kinds: Kind) -> list[str]:
+        holders = (self.tables, *(shard.parts for shard in (*self.text, *self.facts)))
+        return [parts[kind] for kind in kinds for parts in holders if kind in parts]
 
     def choose_encoder(self, wanted: str) -> str:
         """The encoder to use. Vectors of two encoders cannot be compared, even if their size is the same."""
@@ -46,7 +61,7 @@ class Manifest(BaseModel):
         return wanted or self.encoder or DEFAULT_ENCODER
 
     @classmethod
-    def parse(cls, data: bytes, store: Path) -> Self:
+    def parse(cls, data: bytes, store: Path | str) -> Self:
         try:
             found = json.loads(data)["format"]
             if found > FORMAT:

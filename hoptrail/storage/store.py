@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import Timeout
 
-from hoptrail.storage.generations import pinned, sweep
+from hoptrail.domain.settings import is_export
+from hoptrail.storage.archive import unpack_archive
+from hoptrail.storage.generations import pinned, publish, sweep
 from hoptrail.storage.layout import Layout
-from hoptrail.storage.records import Records
+from hoptrail.storage.manifest import Manifest
+from hoptrail.storage.parts import Parts
 from hoptrail.storage.snapshot import Snapshot
 from hoptrail.storage.trails import TrailFiles
 from hoptrail.storage.writer import Writer, writing
@@ -19,29 +23,44 @@ class Store:
     """Safe to share between threads, and its folder between processes."""
 
     def __init__(self, path: Path) -> None:
+        """An export is unpacked into a temporary folder, which goes with this object."""
         self.layout = Layout(path)
+        if is_export(path):
+            self._unpacked = TemporaryDirectory(prefix="hoptrail-", ignore_cleanup_errors=True)
+            self.layout = Layout(Path(self._unpacked.name), is_copy=True)
+            self.layout.create()
+            publish(self.layout, unpack_archive(path, self.layout))
         self._latest: Snapshot | None = None
 
     @contextmanager
     def reading(self) -> Iterator[Snapshot]:
         """The current generation. A block sees only that one, whatever is published meanwhile."""
-        with pinned(self.layout) as manifest:
-            snapshot = self._latest
-            if snapshot is None or snapshot.manifest != manifest:
-                outdated, snapshot = snapshot, Snapshot(self.layout, Records(self.layout.parts, manifest))
-                self._latest = snapshot
-                if outdated:
-                    self._sweep_if_idle()
-            yield snapshot
+        manifest = None
+        try:
+            with pinned(self.layout) as manifest:
+                yield self._snapshot(manifest)
+        finally:
+            if manifest and manifest is not self.layout.manifest():
+                self._tidy_up()
 
-    def writing(self) -> AbstractContextManager[Writer]:
-        return writing(self.layout)
+    def writing(self, seconds: float = -1) -> AbstractContextManager[Writer]:
+        """Waits for other writers, for at most `seconds` unless that is negative."""
+        return writing(self.layout, seconds)
 
     @cached_property
     def trails(self) -> TrailFiles:
         return TrailFiles(self.layout, self.layout.manifest().store_id)
 
-    def _sweep_if_idle(self) -> None:
-        """The writer may have left a generation behind because this reader had it pinned."""
-        with suppress(Timeout, OSError), self.layout.lock("write").acquire(blocking=False):
-            sweep(self.layout)
+    def _snapshot(self, manifest: Manifest) -> Snapshot:
+        snapshot = self._latest
+        if snapshot is None or snapshot.manifest is not manifest:
+            snapshot = self._latest = Snapshot(self.layout, Parts(self.layout.parts), manifest)
+        return snapshot
+
+    def _tidy_up(self) -> None:
+        """A writer could not remove what this reader had pinned, nor the trail that it has saved since."""
+        with suppress(Timeout, OSError):
+            with pinned(self.layout) as manifest:
+                self.trails.purge(self._snapshot(manifest))
+            with self.layout.lock("write").acquire(blocking=False):
+                sweep(self.layout)

@@ -5,10 +5,10 @@ from hoptrail.domain.documents import encoder_input
 from hoptrail.domain.limits import PASSAGE_CHARACTERS
 from hoptrail.domain.settings import DEFAULT_ENCODER, Settings
 from hoptrail.ingest.chunking import Ruler, cut
-from hoptrail.ingest.readers.document import Document, Section
-from hoptrail.models.encoder import Encoders
+from hoptrail.ingest.readers.contents import Document, Section
+from hoptrail.models.registry import Models
 
-ENCODERS = Encoders(Settings())
+MODELS = Models(Settings())
 PARTS = [
     "The pump failed. ",
     "word " * 90,
@@ -23,7 +23,7 @@ PARTS = [
 
 @given(st.lists(st.sampled_from(PARTS), max_size=25).map("".join))
 def test_chunks_are_verbatim_complete_located_and_fit_the_encoder(text):
-    encoder = ENCODERS.get(DEFAULT_ENCODER)
+    encoder = MODELS.encoder(DEFAULT_ENCODER)
     ruler = Ruler("real", encoder.most_tokens, encoder.count_tokens)
     pieces = list(cut(Document(text, "Title", [Section(0, len(text))]), ruler))
     assert "".join("".join(piece.text.split()) for piece in pieces) == "".join(text.split())
@@ -47,7 +47,7 @@ def test_late_table_rows_are_found_by_their_header(serve):
 
 
 def test_a_vector_does_not_depend_on_its_batch():
-    encoder = ENCODERS.get(DEFAULT_ENCODER)
+    encoder = MODELS.encoder(DEFAULT_ENCODER)
     assert (
         encoder.encode(["A short one."])[0] == encoder.encode(["A much longer text " * 20, "A short one."])[1]
     ).all()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hoptrail.api import Hoptrail
-from hoptrail.ingest import reading
+from hoptrail.domain import limits
 
 from support.files import write
 
@@ -57,7 +57,7 @@ def test_other_encodings_and_line_endings_give_the_same_text(ingest, store, enco
 
 
 def test_binary_and_oversized_files_fail_alone(ingest, store, monkeypatch):
-    monkeypatch.setattr(reading, "FILE_BYTES", 5000)
+    monkeypatch.setattr(limits, "FILE_BYTES", 5000)
     failed = reasons(ingest({"a.txt": bytes(range(256)) * 8, "b.txt": "x " * 3000, "c.txt": "fine"}).failed)
     assert "binary" in failed["a.txt"]
     assert "larger than the limit" in failed["b.txt"]

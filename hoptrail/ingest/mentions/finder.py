@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from hoptrail.domain.documents import Chunk, Mention, Role
+from hoptrail.domain.documents import Chunk, Mention, Role, searchable_context
 from hoptrail.domain.limits import NAME_WORDS, TITLE_CHARACTERS
 from hoptrail.domain.sentences import sentence_spans
 from hoptrail.domain.words import STOP_WORDS, name_key, one_line
@@ -12,7 +12,7 @@ from hoptrail.ingest.mentions.days import days
 from hoptrail.ingest.mentions.marked import marked_names
 from hoptrail.ingest.mentions.proper import CALENDAR, Found, proper_names
 from hoptrail.ingest.mentions.unspaced import unspaced_names
-from hoptrail.ingest.readers.document import Document
+from hoptrail.ingest.readers.contents import Document
 
 _QUALIFIER = regex.compile(r"\s*[(（].*|(?:,|:| [-–—]) .*")
 
@@ -31,7 +31,7 @@ def _candidates(chunk: Chunk, document: Document) -> Iterator[Found]:
         name = one_line(name[:TITLE_CHARACTERS])
         yield name, Role.SUBJECT, -1
         yield _QUALIFIER.sub("", name), Role.SUBJECT, -1
-    for heading in chunk.context.partition("\n")[0].split(" > "):
+    for heading in searchable_context(chunk.title, chunk.context).partition("\n")[0].split(" > "):
         yield from ((written, role, -1) for written, role, _ in _in_sentence(heading))
     for start, end in sentence_spans(chunk.text):
         yield from ((written, role, start + at) for written, role, at in _in_sentence(chunk.text[start:end]))

@@ -8,10 +8,11 @@ from hoptrail.reasoning.walk.chains import NONE, Candidates, Chain, Step
 from hoptrail.reasoning.walk.cues import WEIGHTS, Cue
 from hoptrail.reasoning.walk.links import linked_candidates
 from hoptrail.reasoning.walk.question import Question
-from hoptrail.storage.index.arrays import Floats, Ints, first_of_each, top
+from hoptrail.storage.index.arrays import Flags, Floats, Ints, first_of_each, top
 
 _STARTS = 60
 _STARTS_BY_MEANING = 10
+_SHORTLIST = 4  # Times as many chunks as are wanted are picked by words alone, before meaning has its say.
 _JUMPS = 16
 _BEAM = 8
 _KEPT = 24
@@ -34,20 +35,22 @@ def walk(question: Question, starts: Ints | None = None, weights: Floats | None 
 
 
 def _likely_starts(question: Question) -> Ints:
-    scores = question.word_scores(np.ones(len(question.terms), bool)) + question.subject_scores()
-    if not question.has_vectors:
-        best = top(scores, _STARTS)
-        return np.sort(best[scores[best] > 0])
-    return np.union1d(top(scores + question.similarity, _STARTS), top(question.similarity, _STARTS_BY_MEANING))
+    scores = question.word_scores(np.ones(len(question.terms), bool), subjects=True)
+    by_words = np.sort(top(scores, _SHORTLIST * _STARTS))
+    chunks = np.union1d(question.matching[by_words], question.nearest)
+    similarity = question.similarity(question.vectors_of(chunks))
+    joint = similarity.copy()
+    joint[chunks.searchsorted(question.matching[by_words])] += scores[by_words]
+    return chunks[np.union1d(top(joint, _STARTS), top(similarity, _STARTS_BY_MEANING * question.has_vectors))]
 
 
 def _start(question: Question, chunks: Ints, weights: Floats) -> list[Chain]:
-    cover, _ = question.measure(chunks)
+    cover, vectors = question.measure(chunks)
     cues = cover @ question.cue_of_aspect
     cues[:, Cue.MEANING] = 0  # Summed over all words, it would repeat SIMILARITY.
-    cues[:, Cue.SIMILARITY] = question.similarity[chunks]
+    cues[:, Cue.SIMILARITY] = question.similarity(vectors)
     sentences, owner = question.index.sentences_by_chunk.rows(chunks)
-    matches = question.sentence_terms(sentences).sum(axis=1)
+    matches = question.sentence_terms(chunks[owner], sentences).sum(axis=1)
     cues[:, Cue.BEST_SENTENCE] = np.maximum.reduceat(matches, np.flatnonzero(first_of_each(owner)))
     scores = cues @ weights
     chunk, document, score = chunks.tolist(), question.index.document[chunks].tolist(), scores.tolist()
@@ -73,9 +76,7 @@ def _extend(question: Question, beam: list[Chain], jumps: Ints, hop: Cue, weight
     open_terms = covered[:, : len(question.terms)] == 0
     linked = linked_candidates(question, beam, open_terms)
     # Where no name leads, the question still can: to a good start, or to the words that are missing.
-    missing = question.word_scores(open_terms[0])
-    best = top(missing + question.similarity / 2, _JUMPS // 2)
-    candidates = _with_jumps(linked, len(beam), np.concatenate((jumps, best[missing[best] > 0])))
+    candidates = _with_jumps(linked, len(beam), np.concatenate((jumps, _with_missing_words(question, open_terms[0]))))
 
     pairs, pair_of = np.unique(candidates.chunk * len(beam) + candidates.chain, return_inverse=True)
     chunk, chain = np.divmod(pairs, len(beam))
@@ -83,7 +84,7 @@ def _extend(question: Question, beam: list[Chain], jumps: Ints, hop: Cue, weight
     pair_cues[:, hop] = 1
     cues = candidates.cues
     cues[: len(linked.chunk), Cue.LINKED_WORDS] = words[pair_of[: len(linked.chunk)]]
-    cues[: len(linked.chunk), Cue.LINKED_SIMILARITY] = question.similarity[linked.chunk]
+    cues[: len(linked.chunk), Cue.LINKED_SIMILARITY] = pair_cues[pair_of[: len(linked.chunk)], Cue.SIMILARITY]
     pair_scores = pair_cues @ weights + np.array([chain.score for chain in beam])[chain]
     scores = cues @ weights + pair_scores[pair_of]
 
@@ -106,6 +107,14 @@ def _extend(question: Question, beam: list[Chain], jumps: Ints, hop: Cue, weight
     return list(longer.values())
 
 
+def _with_missing_words(question: Question, open_terms: Flags) -> Ints:
+    missing = question.word_scores(open_terms)
+    rows = np.sort(top(missing, _SHORTLIST * _JUMPS // 2))
+    rows = rows[missing[rows] > 0]
+    chunks = question.matching[rows]
+    return chunks[top(missing[rows] + question.similarity(question.vectors_of(chunks)) / 2, _JUMPS // 2)]
+
+
 def _with_jumps(linked: Candidates, chains: int, jumps: Ints) -> Candidates:
     unlinked = np.full(chains * len(jumps), NONE)
     no_cues = np.zeros((len(unlinked), len(Cue)), np.float32)
@@ -124,9 +133,9 @@ def _step_cues(
     before, own = covered[chain], own[row]
     cover = np.maximum(own, before)
     cues = (cover - before) @ question.cue_of_aspect
-    cues[:, Cue.SIMILARITY] = question.similarity[chunk]
+    cues[:, Cue.SIMILARITY] = question.similarity(vectors)[row]
     cues[:, Cue.OPEN_MEANING] = np.einsum("ij,ij->i", own[:, own.shape[1] - terms :], before[:, :terms] == 0)
-    lasts = question.vectors_of([chain.steps[-1].chunk for chain in beam])
+    lasts = question.vectors_of(np.array([chain.steps[-1].chunk for chain in beam]))
     cues[:, Cue.SAME_TOPIC] = (vectors @ lasts.T)[row, chain]
     documents = question.index.document
     visited = documents[[[step.chunk for step in chain.steps] for chain in beam]]

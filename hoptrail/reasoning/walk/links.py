@@ -14,7 +14,7 @@ _MOST_ENDS = 48
 
 
 def linked_candidates(question: Question, beam: Sequence[Chain], open_terms: Flags) -> Candidates:
-    names = question.index.names
+    names = question.names
     exits, chain = names.by_chunk.rows(np.array([chain.steps[-1].chunk for chain in beam]))
     leads_on = names.spread[names.name[exits]] > 1
     exits, chain = exits[leads_on], chain[leads_on]
@@ -29,7 +29,7 @@ def linked_candidates(question: Question, beam: Sequence[Chain], open_terms: Fla
 
     cues = _exit_cues(question, beam, exits, chain)[way]
     chunk, sentence = names.chunk[ends], names.sentence[ends]
-    matches = question.sentence_terms(sentence)
+    matches = question.sentence_terms(chunk, sentence)
     cues[:, Cue.TO_SUBJECT] = names.about[ends] * names.rarity(name)[way]
     cues[:, Cue.TO_OPEN] = np.einsum("ij,ij->i", matches, open_terms[chain[way]])
     cues[:, Cue.TO_REPEAT] = matches.sum(axis=1) - cues[:, Cue.TO_OPEN]
@@ -38,9 +38,9 @@ def linked_candidates(question: Question, beam: Sequence[Chain], open_terms: Fla
 
 
 def _exit_cues(question: Question, beam: Sequence[Chain], exits: Ints, chain: Ints) -> Floats:
-    names = question.index.names
+    names = question.names
     name, sentence = names.name[exits], names.sentence[exits]
-    match = question.sentence_terms(sentence).sum(axis=1) * ~names.about[exits]
+    match = question.sentence_terms(names.chunk[exits], sentence).sum(axis=1) * ~names.about[exits]
     best_match = np.zeros(len(beam), np.float32)
     np.maximum.at(best_match, chain, match)
     arrival = sentence == np.array([chain.steps[-1].sentence for chain in beam])[chain]
@@ -51,7 +51,7 @@ def _exit_cues(question: Question, beam: Sequence[Chain], exits: Ints, chain: In
     cues[:, Cue.CERTAIN] = names.certainty[name]
     cues[:, Cue.LABEL] = names.is_label[name]
     cues[:, Cue.PHRASE_NAME] = names.is_phrase[name]
-    cues[:, Cue.ASKED] = (name[:, None] == question.names).any(axis=1)
+    cues[:, Cue.ASKED] = (name[:, None] == question.asked).any(axis=1)
     cues[:, Cue.LATE] = len(beam[0].steps) > 1
     cues[:, Cue.FROM_MATCH] = match
     cues[:, Cue.FROM_ARRIVAL] = arrival

@@ -63,13 +63,14 @@ def chains_among(chains: Sequence[Chain], shown: Set[int]) -> list[tuple[Step, .
 
 def find_leads(question: Question, chains: Sequence[Chain], shown: Sequence[int]) -> list[tuple[int, int]]:
     """Names in the shown chunks that other documents mention too, with the number of those documents."""
-    index, names = question.index, question.index.names
+    index, names = question.index, question.names
     rows, rank = names.by_chunk.rows(np.array(shown, np.int64))
     usable = names.marked[rows] & ~names.nested[rows] & (names.spread[names.name[rows]] > 1)
     rows, rank = rows[usable], rank[usable]
     name, sentence = names.name[rows], names.sentence[rows]
     arrivals = [step.sentence for chain in chains[:_MOST_CHAINS] for step in chain.steps]
-    relevance = 0.1 + question.sentence_terms(sentence).sum(axis=1) + (sentence[:, None] == arrivals).any(axis=1)
+    match = question.sentence_terms(names.chunk[rows], sentence).sum(axis=1)
+    relevance = 0.1 + match + (sentence[:, None] == arrivals).any(axis=1)
     worth = relevance * names.rarity(name) ** 2 * names.certainty[name] / (1 + names.is_label[name]) / (1 + rank)
 
     shown_documents = set(index.document[list(shown)].tolist())

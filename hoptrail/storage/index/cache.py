@@ -1,68 +1,94 @@
-"""Keeps an index as memory-mapped files, so that it opens at once and processes share its memory."""
+"""Keeps an index as one memory-mapped Arrow file, so that it opens at once and processes share its memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import pyarrow as pa
 
 from hoptrail.domain.ids import digest
 from hoptrail.storage.files import discard, flush, fresh_name
-from hoptrail.storage.manifest import Kind, Manifest
+from hoptrail.storage.manifest import Kind, Manifest, Shard
+from hoptrail.storage.schemas import vector_column
 
 # Raise this when an index's arrays change in name or meaning. Older caches are then rebuilt.
-_VERSION = "1"
-_BUILT_FROM = {
-    "sources": (Kind.SOURCES,),
-    "text": (Kind.CHUNKS, Kind.MENTIONS),
-    "vectors": (Kind.CHUNKS, Kind.VECTORS),
+_VERSION = "2"
+_OF_A_SHARD = {"shard": (Kind.CHUNKS, Kind.MENTIONS), "vectors": (Kind.CHUNKS, Kind.VECTORS)}
+_OF_THE_STORE = {
+    "names": (Kind.CHUNKS, Kind.MENTIONS, Kind.FACTS),
+    "spelling": (Kind.CHUNKS, Kind.MENTIONS),
+    "facts": (Kind.FACTS,),
+    "terms": (Kind.FACTS,),
+    **{kind.value: (kind,) for kind in (Kind.SOURCES, Kind.FORGOTTEN, Kind.EXTRACTED, Kind.BLUEPRINTS)},
 }
 
 Index = TypeVar("Index")
 
 
-def cache_name(index: str, manifest: Manifest) -> str:
-    return f"{index}-{digest(_VERSION, *manifest.parts_of(*_BUILT_FROM[index]), size=8)}"
+def cache_name(index: str, of: Manifest | Shard) -> str:
+    if isinstance(of, Shard):
+        parts = [of.parts.get(kind, "") for kind in _OF_A_SHARD[index]]
+    else:
+        parts = of.parts_of(*_OF_THE_STORE[index])
+    return f"{index}-{digest(_VERSION, *parts, size=8)}.arrow"
 
 
 def cache_names(manifest: Manifest) -> list[str]:
-    return [cache_name(index, manifest) for index in _BUILT_FROM]
+    of_shards = (cache_name(index, shard) for index in _OF_A_SHARD for shard in manifest.text)
+    return [*of_shards, *(cache_name(index, manifest) for index in _OF_THE_STORE)]
 
 
-def cached(folder: Path, shape: type[Index], build: Callable[[], Index]) -> Index:
-    """Open the index in `folder`, or build it and keep it there if the disk allows."""
-    with suppress(OSError, ValueError, EOFError):
-        return _load(folder, shape)  # type: ignore[no-any-return]
+def load(path: Path, shape: type[Index]) -> Index | None:
+    with suppress(OSError, ValueError, KeyError), pa.memory_map(str(path)) as file:
+        return _unpack(pa.ipc.open_file(file).get_batch(0), "index", shape)  # type: ignore[no-any-return]
+    return None
+
+
+def cached(path: Path, shape: type[Index], build: Callable[[], Index]) -> Index:
+    """Open the index at `path`, or build it and keep it there if the disk allows."""
+    if (index := load(path, shape)) is not None:
+        return index
     index = build()
-    draft = folder.with_name(fresh_name("draft"))
+    draft = path.with_name(fresh_name("draft"))
     try:
-        _save(draft, index)
+        columns = {
+            name: pa.LargeListArray.from_arrays([0, len(values)], values) for name, values in _pack("index", index)
+        }
+        batch = pa.record_batch(columns)
+        path.parent.mkdir(exist_ok=True)
+        with pa.OSFile(str(draft), "wb") as sink, pa.ipc.new_file(sink, batch.schema) as file:
+            file.write_batch(batch)
         flush(draft)
-        discard(folder)
-        draft.rename(folder)
+        draft.replace(path)
     except OSError:
         discard(draft)
-    return index
+    mapped = load(path, shape)
+    return index if mapped is None else mapped
 
 
-def _save(path: Path, value: Any) -> None:
+def _pack(name: str, value: Any) -> Iterator[tuple[str, pa.Array]]:
     if is_dataclass(value):
-        path.mkdir(parents=True)
         for field in fields(value):
-            _save(path / field.name, getattr(value, field.name))
+            yield from _pack(f"{name}.{field.name}", getattr(value, field.name))
     elif isinstance(value, pa.Table):
-        with pa.ipc.new_file(str(path.with_suffix(".arrow")), value.schema) as file:
-            file.write_table(value.combine_chunks())
+        yield (
+            name,
+            pa.StructArray.from_arrays([column.combine_chunks() for column in value.columns], value.column_names),
+        )
+    elif value.dtype == bool:
+        yield name, pa.array(value.view("u1"))  # Arrow's own booleans are bits, which NumPy cannot map.
     else:
-        np.save(path.with_suffix(".npy"), value)
+        yield name, vector_column(value) if value.ndim == 2 else pa.array(value)
 
 
-def _load(path: Path, shape: Any) -> Any:
+def _unpack(batch: pa.RecordBatch, name: str, shape: Any) -> Any:
     if isinstance(shape, type) and is_dataclass(shape):
-        return shape(**{field.name: _load(path / field.name, field.type) for field in fields(shape)})
+        return shape(**{field.name: _unpack(batch, f"{name}.{field.name}", field.type) for field in fields(shape)})
+    values = batch[name].values
     if shape is pa.Table:
-        return pa.ipc.open_file(pa.memory_map(str(path.with_suffix(".arrow")))).read_all()
-    return np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
+        return pa.Table.from_struct_array(values)
+    if pa.types.is_fixed_size_list(values.type):
+        return values.values.to_numpy().reshape(len(values), values.type.list_size)
+    return values.to_numpy().view(bool) if pa.types.is_uint8(values.type) else values.to_numpy()

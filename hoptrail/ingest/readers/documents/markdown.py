@@ -8,7 +8,8 @@ from typing import NamedTuple
 import yaml
 from markdown_it import MarkdownIt
 
-from hoptrail.ingest.readers.document import Contents, Document, Section, read_text
+from hoptrail.ingest.readers.contents import Contents, Document, Section
+from hoptrail.ingest.readers.text import read_text
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _LONGEST_FRONT_MATTER = 50_000
@@ -23,17 +24,20 @@ class _Heading(NamedTuple):
     end: int
 
 
-def read_markdown(path: Path) -> Contents:
-    text = read_text(path)
+def read(path: Path) -> Contents:
+    return Contents([markdown_document(read_text(path), path.stem)])
+
+
+def markdown_document(text: str, name: str) -> Document:
     front = _FRONT_MATTER.match(text, endpos=_LONGEST_FRONT_MATTER)
     fields = _fields(front[1] or "") if front else {}
     headings = _headings(text, front.end() if front else 0)
     top = [heading.text for heading in headings[:1] if heading.level == 1 and heading.text]
-    title, *names = *_strings(fields.get("title"))[:1], *top, path.stem
+    title, *names = *(_strings(fields.get("title"))[:1] + top or [""]), name
     for field in ("aliases", "alias"):
         value = fields.get(field)
         names += _strings(value.split(",") if isinstance(value, str) else value)
-    return Contents([Document(text, title, _sections(text, headings, front.end() if front else 0), (*names,))])
+    return Document(text, title, _sections(text, headings, front.end() if front else 0), (*names,))
 
 
 def _fields(front_matter: str) -> dict[str, object]:

@@ -1,0 +1,19 @@
+"""The graph question sets, each with all, some and none of its examples."""
+
+from harness import HOPTRAIL, ingest, run
+from question_sets import DATA, WORK
+
+GRAPHS = ("family2", "family3", "freebase2", "worldcup")
+EXAMPLES = {"all examples": None, "first 50 examples": 50, "no examples": 0}
+
+
+def graph_store(name, examples, *, with_graph=True):
+    store = WORK / f"{name}-{'all' if examples is None else examples}{'' if with_graph else '-blueprints'}"
+    if not store.exists():
+        store.mkdir(parents=True)
+        ingest(store, DATA / name / "graph.tsv" if with_graph else store)
+        if examples != 0:
+            rows = (DATA / name / "examples.jsonl").read_text("utf-8").splitlines(keepends=True)
+            (chosen := store.with_suffix(".jsonl")).write_text("".join(rows[:examples]), "utf-8")
+            run(*HOPTRAIL, "blueprints", "add", chosen, "--store", store)
+    return store

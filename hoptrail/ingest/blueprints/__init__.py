@@ -1,0 +1,1 @@
+"""Blueprints from example questions (C1 to C3)."""

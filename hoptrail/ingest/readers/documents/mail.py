@@ -1,0 +1,44 @@
+"""E-mail: single messages and mbox files."""
+
+import email
+import email.policy
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from hoptrail.domain.words import one_line
+from hoptrail.ingest.readers.contents import Contents, Document, Section
+from hoptrail.ingest.readers.documents.html import html_text
+from hoptrail.ingest.readers.text import storable, with_line_feeds
+
+_HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S+ .*\d{4}.*\n")
+_REPLY_MARKS = re.compile(r"^(?:(?:re|fwd?|aw): *)+", re.IGNORECASE)
+
+
+def read(path: Path) -> Contents:
+    contents, data = Contents(), path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
+    if path.suffix.lower() == ".eml":
+        contents.documents.append(replace(_message(data, "message", contents), names=(path.stem,)))
+    else:
+        for number, raw in enumerate(filter(None, _NEXT_MESSAGE.split(data)), 1):
+            contents.documents.append(
+                replace(_message(raw, f"message {number}", contents), row_id=f"{path.name}:{number}")
+            )
+    return contents
+
+
+def _message(data: bytes, place: str, contents: Contents) -> Document:
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    part = message.get_body(("plain", "html"))
+    body = part.get_content() if part else ""
+    if part and part.get_content_subtype() == "html":
+        _, body = html_text(body)
+    attached = [storable(attachment.get_filename() or "unnamed") for attachment in message.iter_attachments()]
+    contents.skipped += (f"its attachment {name}; save that into the folder to have it read" for name in attached)
+    lines = [f"{name}: {message[name]}" for name in _HEADERS if message[name]] + [
+        f"Attached: {name}" for name in attached
+    ]
+    text = storable(with_line_feeds("\n".join([*lines, "", body])))
+    subject = _REPLY_MARKS.sub("", one_line(storable(str(message["Subject"] or ""))))
+    return Document(text, subject, [Section(0, len(text), place=place)], unit="")

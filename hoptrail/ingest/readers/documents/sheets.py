@@ -1,0 +1,29 @@
+"""Spreadsheets, sheet by sheet."""
+
+from datetime import datetime, time
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook
+
+from hoptrail.ingest.readers.contents import Contents, Section, paged
+from hoptrail.ingest.readers.documents.office import check_package
+from hoptrail.ingest.readers.documents.tables import table_lines
+
+
+def read(path: Path) -> Contents:
+    check_package(path)
+    sheets = []
+    numbers: list[int] = []
+    with CalamineWorkbook.from_path(path) as book:
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            if lines := dict(table_lines((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))):
+                sheets.append((Section(0, 0, (name,), f"sheet {name}"), "\n".join(lines.values())))
+                numbers += lines
+    return Contents([paged(sheets, path.stem, "row", numbers)])
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # The digits that a spreadsheet shows.
+    return str(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)

@@ -1,0 +1,29 @@
+"""Turns bytes into text."""
+
+from pathlib import Path
+
+import chardet
+
+from hoptrail.domain.errors import UnreadableFileError
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with every line ending as a line feed."""
+    data = path.read_bytes()
+    in_use = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=in_use, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise UnreadableFileError("it holds binary data, not text; export it as UTF-8 text")
+    try:
+        return with_line_feeds(data.decode(encoding))
+    except UnicodeError as error:
+        raise UnreadableFileError(f"it is not valid {encoding}; save it again as UTF-8") from error
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def storable(text: str) -> str:
+    """Lone surrogates cannot be stored or sent."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""ToG-2 and CoG. See docs/methods.md."""
