@@ -27,6 +27,9 @@ class PlainHybrid:
         self._table = lancedb.connect(folder).create_table("chunks", pa.table(rows), mode="overwrite")
         self._table.create_index("text", config=FTS(base_tokenizer=tokenizer))
 
-    def documents(self, question, limit=8):
+    def search(self, question, limit=8):
         query = self._table.search(query_type="hybrid").vector(encode(question)).text(MatchQuery(question, "text"))
-        return [row["document"] for row in query.limit(limit).to_list()]
+        return query.limit(limit).to_list()
+
+    def documents(self, question, limit=8):
+        return [row["document"] for row in self.search(question, limit)]

@@ -43,7 +43,9 @@ def link_names(question: str, find_names: Callable[[set[str]], dict[str, list[En
         certainty = max(entity.certainty for entity in named[key])
         if confidence := _confidence(question, start, end, key, certainty):
             links.append(Link(start, end, key, named[key], confidence if key == spelt else min(confidence, 0.5)))
-            hidden_to = end if certainty > _CERTAIN_ENOUGH_TO_HIDE else hidden_to
+            # In "the Eclipse", the article may be the question's and not the name's.
+            owns_its_start = not (question[start].islower() and key.partition(" ")[0] in STOP_WORDS)
+            hidden_to = end if certainty > _CERTAIN_ENOUGH_TO_HIDE and owns_its_start else hidden_to
     return links
 
 

@@ -59,6 +59,13 @@ class Memory:
     def open_subgoal(self) -> str:
         return next((goal.text for goal in self.subgoals if not goal.done), self.subgoals[-1].text)
 
+    def advanced(self, finding: str, next_subgoal: str, constraints: tuple[str, ...]) -> "Memory":
+        """Closes the open subgoal, and rewords the one after it."""
+        done = [goal for goal in self.subgoals if goal.done]
+        later = [goal for goal in self.subgoals if not goal.done][1:]
+        later = [Subgoal(next_subgoal), *later[1:]] if next_subgoal else later
+        return Memory((*done, Subgoal(self.open_subgoal, True, finding), *later), constraints)
+
 
 class Choice(NamedTuple):
     takes: tuple[Take, ...] = ()

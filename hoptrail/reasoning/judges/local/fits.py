@@ -22,7 +22,7 @@ _WRONG_WAY = {Role.OWNER: 0.1}
 _OTHER_WRONG_WAY = 0.45
 _PRIOR_COUNT = 0.7  # What the label is worth beside the library, in examples.
 _UNEXPLAINED = {Weight.CONTENT: 0.02, Weight.OPERATOR: 0.05, Weight.ASKING: 0.15, Weight.LIGHT: 0.8}
-_UNEXPLAINED_OWNER = 0.002
+_UNEXPLAINED_OWNER = 0.0002
 _PLACES = {"place", "location", "located", "city", "town", "country", "region", "address"}
 _TIMES = {"date", "year", "time"}
 
@@ -49,7 +49,7 @@ class Fits:
         if key not in self._known:
             spelt = np.array([spelt_in(word, count) for word in self.words])
             meant = np.maximum(spelt, self._by_meaning(count) * self._has_meaning)
-            ways = np.array([_way(word.role, count.relation) for word in self.words])
+            ways = np.array([_way(word, count.relation) for word in self.words])
             # What the label spells out holds even where the library has used that word for another relation.
             self._known[key] = np.maximum(
                 self._with_library(relation_key(count.relation), meant * ways), spelt * ways * 0.6
@@ -103,9 +103,12 @@ def unspoken_share(relation: str, words: Sequence[Word]) -> float:
     return sum(stem not in spoken for stem in stems) / max(len(stems), 1)
 
 
-def _way(role: Role, relation: str) -> float:
+def _way(word: Word, relation: str) -> float:
     """1 if the grammar of the question and of the label agree on this direction."""
     ending = "".join(label_parts(relation)[-1:])
+    role = word.role
+    if word.names_a_kind and role != Role.OWNER:  # It describes the far end, as a label's last word does.
+        return _OTHER_WRONG_WAY if is_backward(relation) and token_terms(ending or " ")[0] == word.stem else 1.0
     forward = {
         "by": (Role.OWNER, Role.OBJECT, Role.PATIENT),
         "of": (Role.SUBJECT, Role.PATIENT),

@@ -74,7 +74,7 @@ class Lexicon:
                 wording.in_usual_order(), path
             )[-1] + 1 < len(path):
                 short.update(own)
-        return {word for word, count in short.items() if count > _USUALLY * seen[word] and count > 1}
+        return {word for word, count in short.items() if count > _USUALLY * (seen[word] + 0.5)}
 
     def _align(self, wordings: Sequence[Wording], paths: Sequence[Sequence[str]]) -> dict[str, Counter[str]]:
         """IBM model 2: expectation-maximisation, with a preference for the order of the phrases."""

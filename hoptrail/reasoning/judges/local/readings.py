@@ -30,12 +30,13 @@ _HOPELESS = 7.0
 _PROBED_ENDS = 1_000
 _BRANCH_DEPTH = 2
 _KEPT = 8
-_SAME_QUESTION = 3.0
+_SAME_QUESTION = 6.0
 _NEAR_QUESTION = 1.0
 _NEAR_FROM = 0.8
 _UNSPOKEN_BRANCH = 1.5  # "A Spain player" names a topic and no relation, so such a slot costs little.
 _UNCHECKED = 1.0  # For an intersection with a set that is too large to probe.
 _MISSPELT = 3.0
+_TURNING_BACK = 2.0
 _GROUNDLESS = 0.03  # No word fits any relation of the path better than this.
 
 Route = tuple[RelationCount, ...]

@@ -1,5 +1,6 @@
 """A masked question as two rows of words that lead outwards from its topic, as its relations do."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,7 +11,7 @@ from hoptrail.ingest.blueprints.masking import MASK
 
 _AUXILIARIES = frozenset("is are was were do does did has have had can could will would should".split())  # noqa: SIM905
 _SILENT = _AUXILIARIES | {"a", "an", "the", "be", "been", "being", "that", "which", "what", "whose", "s"}
-_ASKING_FOR = frozenset({"where", "when", "why", "how"})
+_ASKING_FOR = frozenset({"where", "when", "why", "how", "do"})
 # They ask for a count, a comparison, a negation or a filter.
 _OPERATORS = frozenset(
     """many much count total average sum not no never nor t without except neither none only than more most less
@@ -22,6 +23,7 @@ _FILLERS = frozenset(
 )
 _LIGHT_CHARACTERS = "是谁誰什么麼哪个個些在了吗呢有はがをにでかす"
 _POSSESSIVE_CHARACTERS = "的の"
+_TWO_GENERATIONS = re.compile(r"grand(?:child|children|kid|son|daughter|parent|father|mother|dad|mom|pa|ma)s?")
 _MOST_PER_SIDE = 9
 
 
@@ -96,7 +98,7 @@ class Wording:
         def side(own: Sequence[Word]) -> Iterator[Word]:
             for word in own:
                 yield word
-                if word.text in doubled:
+                if word.text in doubled or _TWO_GENERATIONS.fullmatch(word.text):
                     yield replace(word, joint=Joint.POSSESSIVE)
 
         return replace(self, left=tuple(side(self.left)), right=tuple(side(self.right)))
@@ -136,12 +138,12 @@ def _side(tokens: Sequence[str], kinds: Collection[str], *, leftwards: bool) -> 
     side: list[Word] = []
     joint, owning = Joint.NONE, False
     other = Role.OBJECT if leftwards else Role.PATIENT if "by" in tokens else Role.SUBJECT
-    for token in tokens:
+    for place, token in enumerate(tokens, 1):
         if token in ("of", "'s"):
             joint = Joint.OF if token == "of" else Joint.POSSESSIVE
             # "Of" continues a possessive on the right, as in "X's place of birth".
             owning = (token == "of") == leftwards or (owning and token == "of")
-        elif token in _SILENT:
+        elif token in _SILENT and not (token == "do" and not leftwards and place == len(tokens)):  # "What does X do?"
             joint = Joint.BREAK if joint == Joint.NONE else joint
             owning = owning and joint in (Joint.OF, Joint.POSSESSIVE)
         else:

@@ -19,6 +19,7 @@ from hoptrail.reasoning.steps.ranking import most_alike
 from hoptrail.reasoning.steps.relations import Option, Ranking
 
 _MOST_TRAITS = 8
+_ENDS_NAMED = 3
 _MOST_PATHS = 1_000
 
 
@@ -94,19 +95,10 @@ class CogJudge(ModelJudge):
         shown, facts = self._show(trail, offered)
         if not (reply := self._ask(prompts.ASSESSMENT, replies.Assessment, trail, _memory(trail, memory), *shown)):
             return super().assess(trail, memory, sets)
-        subgoals = tuple(
-            Subgoal(shorten(own.text, 200), own.done, shorten(own.finding, 200))
-            for own in reply.subgoals[:PATH_RELATIONS]
-            if own.text
-        )
-        if reply.verdict == Verdict.MISSING_EVIDENCE and not subgoals:
-            subgoals = tuple(
-                goal._replace(done=goal.done or goal.text == memory.open_subgoal) for goal in memory.subgoals
-            )
         still_open = (
             _clipped(reply.open_constraints) if "open_constraints" in reply.model_fields_set else memory.constraints
         )
-        memory = Memory(subgoals or memory.subgoals, still_open)
+        memory = memory.advanced(shorten(reply.finding, 300), shorten(reply.next_subgoal, TITLE_CHARACTERS), still_open)
         if reply.verdict != Verdict.SUFFICIENT:
             return Assessment(reply.verdict, memory)
         if whole := chosen(offered, [reply.count_of, reply.whole_set]):
@@ -172,10 +164,15 @@ class CogJudge(ModelJudge):
         for id_, own in sets.items():
             ends = self._best_ends(trail, own, len(sets))
             edges = [edge for end in ends for path in own.paths_to(end.id) for edge in path]
+            names = ", ".join(quote(end.shown) for end in ends[:_ENDS_NAMED]) + ", …" * (len(own.ends) > _ENDS_NAMED)
             size = f"{'at least ' * own.incomplete}{len(own.ends):,}" + f", of which {len(ends)} are shown" * (
                 len(ends) < len(own.ends)
             )
-            blocks.append(block(f"Set {id_}, {quote(own.route)}, with {size}", self.exhibits.lines(edges)))
+            blocks.append(
+                block(
+                    f"Set {id_}, {quote(own.route)}, with {size}", [*self.exhibits.lines(edges), f"Its ends: {names}"]
+                )
+            )
             facts += edges
         return blocks, facts
 

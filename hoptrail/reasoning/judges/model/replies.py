@@ -42,10 +42,10 @@ class Ratings(Shape):
 
 
 class Weighing(Shape):
-    clues: Text = ""
     answers: Texts = []
     evidence: Texts = []
     sufficient: bool
+    clues: Text = ""
     next_query: Text = ""
 
 
@@ -74,19 +74,14 @@ class Verification(Shape):
     failed: Texts
 
 
-class Progress(Shape):
-    text: str
-    done: bool = False
-    finding: Text = ""
-
-
 class Assessment(Shape):
-    verdict: Verdict
     answers: Texts = []
     evidence: Texts = []
     whole_set: Text = ""
     count_of: Text = ""
-    subgoals: list[Progress] = []
+    verdict: Verdict
+    finding: Text = ""
+    next_subgoal: Text = ""
     open_constraints: Texts = []
 
 
