@@ -7,11 +7,10 @@ GRAPHS = ("family2", "family3", "freebase2", "worldcup")
 EXAMPLES = {"all examples": None, "first 50 examples": 50, "no examples": 0}
 
 
-def graph_store(name, examples, *, with_graph=True):
-    store = WORK / f"{name}-{'all' if examples is None else examples}{'' if with_graph else '-blueprints'}"
+def graph_store(name, examples):
+    store = WORK / f"{name}-{'all' if examples is None else examples}"
     if not store.exists():
-        store.mkdir(parents=True)
-        ingest(store, DATA / name / "graph.tsv" if with_graph else store)
+        ingest(store, DATA / name / "graph.tsv")
         if examples != 0:
             rows = (DATA / name / "examples.jsonl").read_text("utf-8").splitlines(keepends=True)
             (chosen := store.with_suffix(".jsonl")).write_text("".join(rows[:examples]), "utf-8")

@@ -5,19 +5,31 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from mcp import Client, StdioServerParameters
 
 HOPTRAIL = [sys.executable, "-m", "hoptrail"]
+BASELINES = Path(__file__).parent / "baselines"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    memory: int
 
 
 def run(*command):
-    """Run a whole process, and return its wall and processor seconds."""
-    before, started = os.times(), time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    after = os.times()
-    processor = after.children_user + after.children_system - before.children_user - before.children_system
-    return time.perf_counter() - started, processor
+    """Run a whole process, and return what it cost."""
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert not process.returncode, f"{command} failed"
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak)
 
 
 def ingest(store, *paths):
@@ -34,8 +46,14 @@ def client(*command):
     return Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ)))
 
 
-def serve(store):
-    return client(*HOPTRAIL, "serve", "--store", store)
+def serve(store, *paths):
+    return client(*HOPTRAIL, "serve", *paths, "--store", store)
+
+
+def ratio(work, ours, theirs, baseline, unit="s"):
+    """A row that compares the medians of two lists of measurements."""
+    ours, theirs = median(ours), median(theirs)
+    return work, f"{ours:.2f} {unit}", f"{baseline}: {theirs:.2f} {unit}", f"{ours / theirs:.3g}x"
 
 
 def print_table(header, rows):

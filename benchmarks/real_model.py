@@ -5,7 +5,6 @@ Set HOPTRAIL_MODEL and HOPTRAIL_BASE_URL, then: python benchmarks/real_model.py 
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from statistics import fmean
 
@@ -48,7 +47,7 @@ def loop(method, **options):
 
 
 def measure(name, answer, questions):
-    statuses, scores, calls, started = Counter(), [], [], time.monotonic()
+    statuses, scores, calls = Counter(), [], []
     for labelled in questions:
         try:
             status, answers, usage = answer(labelled.question)
@@ -65,7 +64,6 @@ def measure(name, answer, questions):
         *means,
         outcomes,
         f"{fmean(calls or [0]):.1f}",
-        f"{(time.monotonic() - started) / len(questions):.0f} s",
     )
 
 
@@ -79,5 +77,5 @@ def rows(count, scratch):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        header = ("Run", "Exact match", "F1", "Results", "Calls", "Time per question")
+        header = ("Run", "Exact match", "F1", "Results", "Calls")
         print_table(header, rows(int(sys.argv[1]) if len(sys.argv) > 1 else 20, folder))

@@ -10,24 +10,14 @@ from statistics import median
 
 import psutil
 from baselines.plain_hybrid import PlainHybrid
-from harness import client, ingest, print_table, run, serve
+from harness import BASELINES, client, ingest, print_table, ratio, run, serve
 from question_sets import TUNING
 
 from hoptrail.evaluation.questions import read_questions
 
-BASELINES = Path(__file__).parent / "baselines"
 INGESTS = 3
 HANDSHAKES = 9
 BLOCK = 25
-
-
-def ratio(work, ours, limit, baseline, unit="s"):
-    return (
-        work,
-        f"{median(ours):.2f} {unit}",
-        f"{baseline}: {median(limit):.2f} {unit}",
-        f"{median(ours) / median(limit):.2f}x",
-    )
 
 
 async def handshake(connection):
@@ -59,9 +49,9 @@ def measure(corpus, questions, folder):
     ours, bare = [], []
     for turn in range(INGESTS):
         ours.append(ingest(store := folder / f"store-{turn}", corpus))
-        bare.append(run(sys.executable, BASELINES / "bare_encoder.py", corpus)[0])
-    yield ratio("Ingest", [wall for wall, _ in ours], bare, "bare encoder")
-    yield "Cores busy during ingest", f"{median(busy / wall for wall, busy in ours):.2f}", f"of {os.cpu_count()}", ""
+        bare.append(run(sys.executable, BASELINES / "bare_encoder.py", corpus).seconds)
+    yield ratio("Ingest", [own.seconds for own in ours], bare, "bare encoder")
+    yield "Cores busy during ingest", f"{median(busy / wall for wall, busy, _ in ours):.2f}", f"of {os.cpu_count()}", ""
 
     ours, theirs, memory = asyncio.run(queries(store, PlainHybrid(store, folder / "plain"), questions))
     yield ratio("`find_evidence` over stdio", ours, theirs, "LanceDB hybrid query in process", "ms")

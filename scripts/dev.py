@@ -40,6 +40,21 @@ def test(options):
     run("pytest", "--numprocesses=auto", *options)
 
 
+def models(_):
+    """Adds the extra `models`, whose tests are otherwise skipped. pip, unlike uv, finds a local CPU build of torch."""
+    set_up()
+    run(
+        "python",
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "torch==2.13.0",
+        "sentence-transformers",
+    )
+
+
 def lint(_):
     set_up()
     run("ruff", "check")
@@ -49,7 +64,7 @@ def lint(_):
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, test, lint)}
+    tasks = {task.__name__: task for task in (demo, test, models, lint)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     arguments, rest = parser.parse_known_args()

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from hoptrail.api import Hoptrail
 
+from support.endpoint import Endpoint
 from support.files import EXAMPLES, write
 from support.programs import in_memory
 
@@ -58,3 +59,23 @@ def office_store(tmp_path_factory):
 def office(office_store):
     with in_memory(office_store) as assistant:
         yield assistant
+
+
+@pytest.fixture(scope="session")
+def league_store(tmp_path_factory):
+    path = tmp_path_factory.mktemp("league")
+    Hoptrail(path).ingest(EXAMPLES / "league")
+    Hoptrail(path).add_blueprints(EXAMPLES / "league-blueprints.jsonl")
+    return path
+
+
+@pytest.fixture(scope="session")
+def league(league_store):
+    with in_memory(league_store) as assistant:
+        yield assistant
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as mock:
+        yield mock

@@ -16,7 +16,7 @@ def reasons(problems):
 
 
 def texts(store, word):
-    return [passage.text for passage in Hoptrail(store).search(word).passages]
+    return sorted(passage.text for passage in Hoptrail(store).search(word).passages)
 
 
 def test_what_is_passed_over_is_named_and_never_read(ingest, folder, store, tmp_path):

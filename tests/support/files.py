@@ -19,3 +19,12 @@ def write(folder, files):
             content = "".join(json.dumps(row) + "\n" for row in content)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def graph(*rows):
+    """A CSV file of triples, from rows such as "Ada spouse Jon"."""
+    return "subject,relation,object\n" + "".join(",".join(row.split()) + "\n" for row in rows)
+
+
+def bytes_under(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())

@@ -95,3 +95,16 @@ def over_stdio(store, *arguments, **environment):
 
 def documents(reply):
     return [passage["document"] for passage in reply["passages"]]
+
+
+def names(reply):
+    return [end["name"] for end in reply["ends"]]
+
+
+def triples(reply):
+    return [(fact["subject"], fact["relation"], fact["object"]) for fact in reply["facts"]]
+
+
+def follow(assistant, question, *relations, **arguments):
+    trail = assistant.link_entities(question=question)["trail"]
+    return assistant.follow_relations(trail=trail, relations=list(relations), **arguments)

@@ -86,8 +86,9 @@ def build_nodes(ids: pa.Array, sort: Ints, in_use: Flags, naming: Naming, merged
         names[node] = rdf.local_name(texts[node].removeprefix(NAME))
     sort[pc.starts_with(ids, rdf.BLANK).to_numpy(False) & is_entity] = _UNNAMED
     own = np.flatnonzero(in_use & (sort != _UNNAMED))
-    written = [*(names[node] for node in own.tolist()), *(texts[literal] for literal in naming.literal.tolist())]
-    bearer = merged_into[np.concatenate((own, naming.node))]
+    # Labels come first, so that a key is spelt as its label and not as its id.
+    written = [*(texts[literal] for literal in naming.literal.tolist()), *(names[node] for node in own.tolist())]
+    bearer = merged_into[np.concatenate((naming.node, own))]
 
     labels = np.lexsort((naming.literal, naming.rank))[::-1]
     labels = labels[naming.rank[labels] >= 0]

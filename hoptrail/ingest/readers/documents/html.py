@@ -31,7 +31,7 @@ def read(path: Path) -> Contents:
 def html_document(html: str, name: str) -> Document:
     title, text = html_text(html)
     document = markdown_document(text, name)
-    paragraphs = list(accumulate(bool(line.strip()) for line in text.split("\n")))
+    paragraphs = list(accumulate(int(bool(line.strip())) for line in text.split("\n")))
     names = (*document.names, title)
     return replace(document, title=document.title or title, names=names, unit="paragraph", numbers=paragraphs)
 

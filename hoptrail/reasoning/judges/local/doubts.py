@@ -32,7 +32,8 @@ def rivals_of(reading: Reading, others: Sequence[Reading], within: float = CLOSE
     """The close readings that give other answers, one for each set of answers."""
     rivals: dict[frozenset[str], Reading] = {}
     for other in others:
-        if other.cost < reading.cost + within and set(other.ends) != set(reading.ends):
+        ignores_a_topic = set(other.topics) < set(reading.topics) and set(other.routes) < set(reading.routes)
+        if other.cost < reading.cost + within and set(other.ends) != set(reading.ends) and not ignores_a_topic:
             rivals.setdefault(frozenset(end.id for end in other.ends), other)
     return list(rivals.values())
 
