@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hoptrail.storage.files import fresh_name
 from hoptrail.storage.index.arrays import numbered
 from hoptrail.storage.kuzu_file import KuzuFile
 from hoptrail.storage.manifest import Kind
@@ -15,43 +14,39 @@ from hoptrail.storage.schemas import SCHEMAS
 _FACT_PROPERTIES = ("relation", "datatype", "source", "unit")
 
 
-def write_mentions(folder: Path, kind: str, mentions: pa.Table) -> str:
-    name = fresh_name(kind, ".kuzu")
-    with KuzuFile(folder / name, write=True) as graph:
+def write_mentions(path: Path, mentions: pa.Table) -> None:
+    with KuzuFile(path, write=True) as graph:
         graph.query("CREATE NODE TABLE Chunk(id STRING PRIMARY KEY)")
         graph.query("CREATE NODE TABLE Name(key STRING PRIMARY KEY)")
         graph.query("CREATE REL TABLE Mentions(FROM Chunk TO Name, written STRING, role INT8, start INT32)")
         graph.copy("Chunk", pa.table({"id": pc.unique(mentions["chunk"])}))
         graph.copy("Name", pa.table({"key": pc.unique(mentions["key"])}))
         graph.copy("Mentions", mentions)
-    return name
 
 
-def read_mentions(folder: Path, part: str) -> pa.Table:
-    with KuzuFile(folder / part) as graph:
+def read_mentions(path: Path) -> pa.Table:
+    with KuzuFile(path) as graph:
         return graph.query(
             "MATCH (c:Chunk)-[m:Mentions]->(n:Name) "
             "RETURN c.id AS chunk, n.key AS key, m.written AS written, m.role AS role, m.start AS start"
         )
 
 
-def write_facts(folder: Path, kind: str, facts: pa.Table) -> str:
+def write_facts(path: Path, facts: pa.Table) -> None:
     """Each distinct string is one Term. A Fact's ends and its text properties refer to those by number."""
     columns = ("subject", "object", *_FACT_PROPERTIES)
     terms, numbers = numbered(*(facts[column] for column in columns))
     properties = "".join(f"{column} INT32, " for column in _FACT_PROPERTIES)
-    name = fresh_name(kind, ".kuzu")
-    with KuzuFile(folder / name, write=True) as graph:
+    with KuzuFile(path, write=True) as graph:
         graph.query("CREATE NODE TABLE Term(number INT32 PRIMARY KEY, text STRING)")
         graph.query(f"CREATE REL TABLE Fact(FROM Term TO Term, {properties}row INT64)")
         graph.copy("Term", pa.table({"number": np.arange(len(terms), dtype=np.int32), "text": terms}))
         graph.copy("Fact", pa.table([*numbers, facts["row"]], [*columns, "row"]))
-    return name
 
 
-def read_facts(folder: Path, part: str) -> pa.Table:
+def read_facts(path: Path) -> pa.Table:
     properties = "".join(f"f.{column} AS {column}, " for column in _FACT_PROPERTIES)
-    with KuzuFile(folder / part) as graph:
+    with KuzuFile(path) as graph:
         terms = graph.query("MATCH (t:Term) RETURN t.number AS number, t.text AS text").sort_by("number")["text"]
         facts = graph.query(
             f"MATCH (s:Term)-[f:Fact]->(o:Term) "

@@ -1,21 +1,17 @@
-"""Sources, chunks and vectors, as LanceDB tables."""
+"""Every kind of record but the two graphs, as LanceDB tables."""
 
 from pathlib import Path
 
 import pyarrow as pa
 
-from hoptrail.storage.files import fresh_name
 
-
-def write_table(folder: Path, kind: str, rows: pa.Table) -> str:
+def write_table(path: Path, rows: pa.Table) -> None:
     import lancedb  # A second of imports, which a reader with a cache never needs.
 
-    name = fresh_name(kind)
-    lancedb.connect(folder).create_table(name, rows)
-    return f"{name}.lance"
+    lancedb.connect(path.parent).create_table(path.stem, rows)
 
 
-def read_table(folder: Path, part: str) -> pa.Table:
+def read_table(path: Path) -> pa.Table:
     import lancedb
 
-    return lancedb.connect(folder).open_table(part.removesuffix(".lance")).to_arrow()
+    return lancedb.connect(path.parent).open_table(path.stem).to_arrow()

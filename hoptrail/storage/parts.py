@@ -1,11 +1,12 @@
 """The stores of record: Kùzu files and LanceDB tables, read and written as Arrow tables."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pyarrow as pa
 
 from hoptrail.domain.errors import StoreError
-from hoptrail.storage.files import flush
+from hoptrail.storage.files import flush, fresh_name
 from hoptrail.storage.kuzu_parts import read_facts, read_mentions, write_facts, write_mentions
 from hoptrail.storage.lance_parts import read_table, write_table
 from hoptrail.storage.manifest import Kind
@@ -13,38 +14,61 @@ from hoptrail.storage.schemas import stack
 
 _READERS = {Kind.MENTIONS: read_mentions, Kind.FACTS: read_facts}
 _WRITERS = {Kind.MENTIONS: write_mentions, Kind.FACTS: write_facts}
+_WRITING_THREADS = 2
 
 
 class Parts:
-    """Remembers what it wrote, so that indexing a change reads nothing back."""
-
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._written: dict[str, pa.Table] = {}
 
     def rows(self, kind: Kind, *parts: str | None) -> pa.Table:
         return stack(kind, (self._read(kind, part) for part in parts if part))
 
-    def write(self, tables: dict[Kind, pa.Table]) -> dict[Kind, str]:
-        """Empty tables get no part."""
-        return {kind: self._write(kind, rows) for kind, rows in tables.items() if rows.num_rows}
-
     def _read(self, kind: Kind, part: str) -> pa.Table:
-        if part in self._written:
-            return self._written[part]
         try:
-            return _READERS.get(kind, read_table)(self._folder, part)
+            return _READERS.get(kind, read_table)(self._folder / part)
         except (RuntimeError, ValueError) as error:
             raise StoreError(
                 f"{self._folder / part} is missing or damaged ({error}). Restore the store from a "
                 "backup, or ingest your files into a new one."
             ) from error
 
-    def _write(self, kind: Kind, rows: pa.Table) -> str:
+
+class NewParts(Parts):
+    """Writes in the background and remembers the rows, so that they are indexed while the databases store them."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._written: dict[str, pa.Table] = {}
+        self._jobs: list[Future[None]] = []
+        self._pool = ThreadPoolExecutor(_WRITING_THREADS)
+
+    def write(self, tables: dict[Kind, pa.Table]) -> dict[Kind, str]:
+        """Returns the names of the new parts. Empty tables get none."""
+        names = {
+            kind: fresh_name(kind, ".kuzu" if kind in _WRITERS else ".lance")
+            for kind in tables
+            if tables[kind].num_rows
+        }
+        for kind, part in names.items():
+            self._written[part] = tables[kind]
+            self._jobs.append(self._pool.submit(self._store, kind, part))
+        return names
+
+    def finish(self) -> None:
+        """Returns once every part is on the disk, or raises OSError."""
+        for job in self._jobs:
+            job.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _read(self, kind: Kind, part: str) -> pa.Table:
+        return self._written[part] if part in self._written else super()._read(kind, part)
+
+    def _store(self, kind: Kind, part: str) -> None:
         try:
-            part = _WRITERS.get(kind, write_table)(self._folder, kind, rows)
+            _WRITERS.get(kind, write_table)(self._folder / part, self._written[part])
         except RuntimeError as error:  # How both databases report a full disk.
             raise OSError(str(error)) from error
         flush(self._folder / part)
-        self._written[part] = rows
-        return part

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from hoptrail.storage.index.arrays import Flags, Hashes, hash_column
 from hoptrail.storage.manifest import Kind, Shard
-from hoptrail.storage.parts import Parts
+from hoptrail.storage.parts import NewParts, Parts
 from hoptrail.storage.schemas import stack
 
 Tables = dict[Kind, pa.Table]
@@ -49,7 +49,7 @@ def covering(shards: Sequence[Shard], keys: Hashes) -> list[Shard]:
 
 def rewrite(
     sharding: Sharding,
-    parts: Parts,
+    parts: NewParts,
     shards: Sequence[Shard],
     losing: Collection[Shard],
     change: Callable[[Tables], Tables],

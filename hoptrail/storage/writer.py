@@ -15,7 +15,7 @@ from hoptrail.storage.generations import publish, sweep
 from hoptrail.storage.index.arrays import among, hash_column, hashes
 from hoptrail.storage.layout import Layout
 from hoptrail.storage.manifest import Kind, Manifest, Shard
-from hoptrail.storage.parts import Parts
+from hoptrail.storage.parts import NewParts
 from hoptrail.storage.schemas import stack, table_of
 from hoptrail.storage.shards import FACTS, TEXT, Tables, covering, rewrite
 from hoptrail.storage.snapshot import Snapshot
@@ -38,10 +38,12 @@ def writing(layout: Layout, seconds: float) -> Iterator["Writer"]:
                     writer.change(generation=writer.manifest.generation + 1)
                     after = Snapshot(layout, writer.parts, writer.manifest, writer.before.manifest)
                     after.fill_cache()
+                    writer.parts.finish()
                     publish(layout, after.manifest)
                     if writer.manifest.removals != writer.before.manifest.removals:
                         TrailFiles(layout, after.manifest.store_id).purge(after)
             finally:
+                writer.parts.close()
                 sweep(layout)
     except Timeout as error:
         raise StoreError(
@@ -57,7 +59,7 @@ def writing(layout: Layout, seconds: float) -> Iterator["Writer"]:
 class Writer:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.parts = Parts(layout.parts)
+        self.parts = NewParts(layout.parts)
         self.manifest = layout.manifest()
         self.before = Snapshot(layout, self.parts, self.manifest)
 
