@@ -5,6 +5,7 @@ The folder is made of the public sets' passages, ten to a file. Each copy of the
 
 import asyncio
 import json
+import math
 import re
 import shutil
 import sys
@@ -22,7 +23,7 @@ from hoptrail.api import Hoptrail
 from hoptrail.evaluation.questions import read_questions
 
 PER_FILE = 10
-PASSAGE_CHARACTERS = 420
+CHUNKS_PER_FILE = 10.3  # A long passage is cut in two.
 EDITS = 3
 LONG_NAME = re.compile(r"\b[A-Z][a-z]{5,}\b")
 
@@ -31,13 +32,13 @@ def passages():
     rows = [json.loads(line) for name in WIKIPEDIA for line in (DATA / name / "corpus.jsonl").open(encoding="utf-8")]
     for copy in count():
         for row in rows:
-            text = f"## {row['title']}\n\n{row['text'][:PASSAGE_CHARACTERS]}\n\n"
+            text = f"## {row['title']}\n\n{row['text']}\n\n"
             yield LONG_NAME.sub(rf"\g<0>{chr(97 + copy % 26) * (1 + copy // 26)}", text) if copy else text
 
 
 def generate(folder, chunks):
     source = passages()
-    for number in range(chunks // PER_FILE):
+    for number in range(math.ceil(chunks / CHUNKS_PER_FILE)):
         path = folder / str(number // 100) / f"{number}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(islice(source, PER_FILE)), "utf-8")

@@ -1,4 +1,4 @@
-"""Runs a whole loop for a question, and shapes what it found into an answer."""
+"""Runs a whole loop for a question."""
 
 import threading
 import time
@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hoptrail.api import library
+from hoptrail.api.answer_results import as_answer
 from hoptrail.api.workspace import Workspace
 from hoptrail.domain.errors import InputError, StoreError
-from hoptrail.domain.graph import Edge, chain_of
 from hoptrail.domain.limits import DEFAULT_REPLY_CHARACTERS, checked_text
-from hoptrail.domain.paging import size_of, within
 from hoptrail.domain.progress import Progress, silent
-from hoptrail.domain.results import Answer, Chain, Passage, Usage
+from hoptrail.domain.results import Answer
 from hoptrail.domain.trail import Trail
-from hoptrail.domain.words import shorten
 from hoptrail.models.conversation import Conversation, OutOfTime
 from hoptrail.reasoning.judges.decisions import Ruling
 from hoptrail.reasoning.judges.judge import Judge
@@ -48,7 +46,8 @@ def answer(
         if method == "cog" and not ground.has_facts and not workspace.is_syncing():
             raise InputError(
                 "CoG follows facts, and this store has only text. Use find_evidence or tog2_answer, or add facts: "
-                "ingest a graph, or run `hoptrail ingest --extract`."
+                "ingest a graph, such as a CSV file with the columns subject, relation and object, "
+                "or run `hoptrail ingest --extract`."
             )
         start = _start(question, trails.load(handle, ground.snapshot) if handle else None)
         run = Run(ground, start)
@@ -65,7 +64,7 @@ def answer(
             ruling = _loop(method, run, judge, look_ahead)
         except OutOfTime:
             ruling = Ruling("unfinished")
-        result, ended = _result(run, judge, ruling, DEFAULT_REPLY_CHARACTERS if controls.as_reply else 10**9)
+        result, ended = as_answer(run, judge, ruling, DEFAULT_REPLY_CHARACTERS if controls.as_reply else 10**9)
         if isinstance(judge, ModelJudge):
             # An unfinished loop is run again from its start, with the replies so far in place of calls.
             ended = (
@@ -97,64 +96,3 @@ def _loop(method: Method, run: Run, judge: Judge, look_ahead: bool) -> Ruling:
         run.ground.note("No chat model is set, so this is the evidence alone. Answer from it.")
         return Ruling("evidence_only")
     return ruling
-
-
-def _result(run: Run, judge: Judge, ruling: Ruling, characters: int) -> tuple[Answer, Trail]:
-    """The cited evidence comes first. What else was seen fills the room that is left."""
-    notes = run.ground.notes
-    if isinstance(judge, ModelJudge) and judge.conversation.invalid:
-        notes.append(
-            f"The model's reply stayed invalid, so rules chose instead: {', '.join(judge.conversation.invalid)}."
-        )
-    answers = within(characters // 5, ruling.answers)
-    steps = within(characters // 10, [shorten(step, 240) for step in run.steps[::-1]])[::-1]
-    missing = within(characters // 16, [shorten(own, 400) for own in ruling.missing])
-    rivals = within(characters // 12, ruling.rivals)
-    room = characters - 1_300 - size_of([answers, steps, missing, rivals, notes, run.leads])
-
-    shown: dict[str, Passage | Edge] = {}
-    chains: list[Chain] = []
-
-    def add(evidence: list[Passage | Edge], chain: Chain | None) -> bool:
-        nonlocal room
-        new = {own.id: own for own in evidence if own.id not in shown and (isinstance(own, Passage) or own.is_fact)}
-        cost = sum(size_of(own.fact() if isinstance(own, Edge) else own) + 24 for own in new.values()) + size_of(chain)
-        if fits := cost <= room or not shown:
-            room -= cost
-            shown.update(new)
-            chains.extend([chain] if chain else [])
-        return fits
-
-    whole = all(add([passage], None) for passage in ruling.passages)
-    whole &= all(add(list(path), chain_of(path) if len(path) > 1 or ruling.ends else None) for path in ruling.paths)
-    citations = list(dict.fromkeys((*shown, *(id_ for chain in chains for id_ in chain.evidence))))
-    if not whole or len(answers) < len(ruling.answers):
-        notes.append(
-            "Not all answers and their evidence fit. For the rest, read this trail, or give it to "
-            "follow_relations with no relations."
-        )
-    if not ruling.ends:
-        others: list[Passage | Edge] = [*run.facts[:10], *run.passages, *run.facts[10:]]
-        all(add([own], None) for own in others)
-        all(add([], chain) for chain in run.chains if shown.keys() >= set(chain.evidence) and chain not in chains)
-    passages = [own for own in shown.values() if isinstance(own, Passage)]
-    facts = [own for own in shown.values() if isinstance(own, Edge)]
-    result = Answer(
-        trail="",
-        passages=passages,
-        facts=[edge.fact() for edge in facts],
-        chains=chains,
-        leads=run.leads if not ruling.answers else [],
-        status=ruling.status,
-        answers=answers,
-        total_answers=len(ruling.answers),
-        citations=citations,
-        missing=missing,
-        rivals=rivals,
-        judge=judge.name,
-        usage=judge.conversation.usage if isinstance(judge, ModelJudge) else Usage(),
-        steps=steps,
-        notes=notes,
-    )
-    seen = dict.fromkeys(passage.id for passage in (*ruling.passages, *run.passages))
-    return result, run.trail.but(passages=tuple(seen), facts=tuple(facts[:200]), chains=tuple(chains[:50]), replies=())

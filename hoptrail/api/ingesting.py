@@ -13,7 +13,7 @@ from hoptrail.domain.settings import is_export
 from hoptrail.ingest.blueprints.examples import with_vectors
 from hoptrail.ingest.chunking import ROUGH_RULER, Ruler
 from hoptrail.ingest.embedding import Embedder
-from hoptrail.ingest.extraction import Extractor
+from hoptrail.ingest.extraction.extractor import Extractor
 from hoptrail.ingest.language import language_notes
 from hoptrail.ingest.readers.text import storable
 from hoptrail.ingest.sync import Changes, Cutting, sync
@@ -96,7 +96,7 @@ def _embed_and_report(
     except ModelError as error:
         notes.append(f"The text can be searched, but it has no vectors yet. {error} Then run this again.")
     with workspace.store.reading() as snapshot:
-        if embedded:
+        if embedded > len(snapshot.text) // 10:  # Not again at every small edit.
             notes += language_notes(snapshot.text, workspace.models.encoder(snapshot.manifest.encoder))
         return IngestReport(
             store=str(workspace.settings.store),

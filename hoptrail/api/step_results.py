@@ -57,7 +57,9 @@ def links(ground: Ground, handle: str, trail: Trail, found: Sequence[Link]) -> L
         )
         mentions.append(LinkedMention(text=text, exact=link.exact, entities=entities, similar=similar))
         if len(link.entities) > 1:
-            ground.note(f"{text!r} may mean {len(link.entities)} entities. All are followed unless `entities` chooses.")
+            ground.note(f"{text!r} may mean {len(link.entities)} entities. Call again with `entities` to choose.")
+    if not ground.has_facts:
+        ground.note("The store has no facts, so the only relation to follow is mentioned_with.")
     return Links(trail=handle, mentions=mentions, notes=ground.notes)
 
 

@@ -11,6 +11,7 @@ from hoptrail.domain.settings import Scorer
 from hoptrail.domain.steps import Ends, Links, Relations, Retrieved, Scores
 from hoptrail.domain.trail import Hop, Trail
 from hoptrail.reasoning.ground import Ground
+from hoptrail.reasoning.judges.local.judge import in_order_of_reading
 from hoptrail.reasoning.linking import Link, likely_topics, link_question, resolve_entity
 from hoptrail.reasoning.steps import backtracking, blueprints, scoring
 from hoptrail.reasoning.steps.following import follow, frontier_of, take_written, topics_to_intersect
@@ -32,6 +33,8 @@ def retrieve_blueprint(workspace: Workspace, handle: str, note: str) -> Retrieve
     with _continuing(workspace, handle, note) as (ground, trail):
         masked = blueprints.masked_question(trail)
         nearest = blueprints.nearest_blueprints(ground, masked)
+        if len(nearest) > 1 and ground.has_facts:
+            nearest = in_order_of_reading(ground, trail, nearest)
         trail = trail.but(blueprint=nearest[0].slots) if nearest else trail
         copied = blueprints.is_copied(ground, nearest)
         return step_results.retrieved(workspace.store.trails.save(trail, ground.snapshot), masked, copied, nearest)

@@ -1,5 +1,6 @@
 """The entry point. Exit status: 0 for success, 1 if anything failed, 2 for a wrong call."""
 
+import gc
 import io
 import os
 import sys
@@ -21,6 +22,7 @@ _LIBRARY_DEFAULTS = {
 }
 # The encoder's threads need Python briefly after each text, and would otherwise idle 5 ms each time.
 _SWITCH_SECONDS = 0.0003
+_OBJECTS_PER_COLLECTION = 50_000  # Imports, chunks and edges come in large numbers, and have no cycles.
 
 
 def main() -> NoReturn:
@@ -28,6 +30,7 @@ def main() -> NoReturn:
     for name, value in _LIBRARY_DEFAULTS.items():
         os.environ.setdefault(name, value)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy code page cannot carry every name, and buffered stray output would reach an MCP client.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
@@ -41,6 +44,8 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         print("hoptrail: interrupted. The store is intact, and a rerun goes on from there.", file=sys.stderr)
         sys.exit(130)
+    finally:
+        gc.freeze()  # Collecting every module at exit would take up to half a second.
 
 
 def _run(arguments: Namespace) -> int:

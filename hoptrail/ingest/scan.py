@@ -47,7 +47,11 @@ def _scan_folder(found: Scan, root: Path, store: Path, is_forgotten: Callable[[P
     for folder, folders, files in os.walk(root, onerror=unreadable):
         for name in sorted((*folders, *files)):
             path = Path(folder, name)
-            if reason := _FORGOTTEN if is_forgotten(path) else _reason_to_skip(path, root, store, not_ignored):
+            if (
+                reason := _FORGOTTEN
+                if is_forgotten(path)
+                else _reason_to_skip(path, root, store, not_ignored, name in folders)
+            ):
                 found.skipped[path] = reason
                 if name in folders:
                     folders.remove(name)
@@ -66,7 +70,7 @@ def _not_ignored(root: Path) -> set[Path]:
             paths.add(entry.path())
 
 
-def _reason_to_skip(path: Path, root: Path, store: Path, not_ignored: set[Path]) -> str:
+def _reason_to_skip(path: Path, root: Path, store: Path, not_ignored: set[Path], is_folder: bool) -> str:
     if path == store:
         return "it is the store itself"
     if path.name.startswith("."):
@@ -80,7 +84,7 @@ def _reason_to_skip(path: Path, root: Path, store: Path, not_ignored: set[Path])
         return "a link to another place in the folder" if inside else "a link that leads out of the folder"
     if path.name != storable(path.name):
         return "its name is not valid Unicode; rename it"
-    if path.is_dir():
+    if is_folder:
         return "another hoptrail store" if (path / "CURRENT").is_file() and (path / "generations").is_dir() else ""
     if is_export(path):
         return "an export, which is restored only when it is named"

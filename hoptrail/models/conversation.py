@@ -49,8 +49,8 @@ class Conversation:
             completion_tokens=sum(reply.completion_tokens for reply in self.replies.values()),
         )
 
-    def ask(self, request: Request[Shaped], *, again: bool = True) -> Shaped | None:
-        return self.ask_all([request], again=again)[0]
+    def ask(self, request: Request[Shaped]) -> Shaped | None:
+        return self.ask_all([request])[0]
 
     def ask_all(self, requests: Sequence[Request[Shaped]], *, again: bool = True) -> list[Shaped | None]:
         """None stands for a reply that stayed invalid. A provider's failure raises ModelError."""

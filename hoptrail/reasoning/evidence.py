@@ -81,6 +81,8 @@ def gather_evidence(ground: Ground, text: str, page: Page, earlier: Trail | None
 
 def _walk_on(ground: Ground, question: Question, earlier: Trail) -> list[walked.Chain]:
     """Chains that start in the trail's evidence or at its ends, and end in something new, if there are any."""
+    if any(link.confidence == 1 for link in question.links):  # It names its own start.
+        return walk(question)
     seen = question.index.where("id", earlier.passages).tolist()
     ends = (
         [entity for link in _ends_as_topics(ground, "", earlier) for entity in link.entities]

@@ -8,7 +8,7 @@ from hoptrail.domain.graph import Edge, Move
 from hoptrail.domain.words import tokens
 from hoptrail.reasoning.ground import Ground
 from hoptrail.reasoning.judges.local.doubts import doubts, rivals_of
-from hoptrail.reasoning.judges.local.readings import find_readings
+from hoptrail.reasoning.judges.local.probing import find_readings
 from hoptrail.reasoning.linking import Link, likely_topics
 from hoptrail.reasoning.steps.following import frontier_of
 from hoptrail.reasoning.walk.bridges import Bridges

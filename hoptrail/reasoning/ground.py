@@ -83,6 +83,10 @@ class Ground:
             self.note(f"{pending_note(pending)} This ranking used words and names only.")
         return encoder if self.has_text and not pending else None
 
+    def restart_clock(self) -> None:
+        """A loop's steps each have the whole limit, and waiting for the model does not count."""
+        self.step_deadline = time.monotonic() + STEP_SECONDS
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)

@@ -1,5 +1,6 @@
 """Finds the entities that a question names (T1)."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from hoptrail.domain.words import STOP_WORDS, Word, name_key, words
 # A name that is mostly used as ordinary words does not hide the names within it.
 _CERTAIN_ENOUGH_TO_HIDE = 0.3
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""))
+_SIGNS = re.compile(r"[+#]+(?!\w)")
 _MOST_NEAR = 5
 _MOST_WORDS_LOOKED_UP = 24
 _LETTERS_PER_TYPO = 5
@@ -42,7 +44,13 @@ def link_names(question: str, find_names: Callable[[set[str]], dict[str, list[En
             continue
         certainty = max(entity.certainty for entity in named[key])
         if confidence := _confidence(question, start, end, key, certainty):
-            links.append(Link(start, end, key, named[key], confidence if key == spelt else min(confidence, 0.5)))
+            # Keys do not tell C from C++, and "Aliens" may be another film than "Alien".
+            signs = _SIGNS.match(question, end)
+            same = [own for own in named[key] if _signs_of(own.name) == (signs[0] if signs else "")]
+            exact = bool(same) and (key == spelt or question[max(start, 1) : end].islower())
+            links.append(
+                Link(start, end, key, same or named[key], confidence if key == spelt else min(confidence, 0.5), exact)
+            )
             # In "the Eclipse", the article may be the question's and not the name's.
             owns_its_start = not (question[start].islower() and key.partition(" ")[0] in STOP_WORDS)
             hidden_to = end if certainty > _CERTAIN_ENOUGH_TO_HIDE and owns_its_start else hidden_to
@@ -61,7 +69,7 @@ def link_question(question: str, graph: Graph) -> list[Link]:
         if fits := [(fit, start, end) for start, end, fit in _near_spans(key, found)]:
             fit, start, end = max(fits)
             by_span.setdefault((start, end), []).append((-fit, key))
-    anything_exact = any(link.confidence >= 0.5 for link in links)
+    anything_named = bool(links) or not question[1:].islower()
     for (start, end), fitting in sorted(by_span.items(), key=lambda item: (item[0][0] - item[0][1], item[0])):
         ranked = sorted(fitting)
         entities = [entity for _, key in ranked for entity in near[key]][:_MOST_NEAR]
@@ -72,7 +80,7 @@ def link_question(question: str, graph: Graph) -> list[Link]:
         elif all(start <= link.start and link.end <= end and link.exact for link in touched):
             written = question[start:end]
             # A lone word in lower case is most likely just a word.
-            if " " in written or (start and not written.islower()) or not anything_exact:
+            if " " in written or (start and written != written.lower()) or not anything_named or written == question:
                 best = [entity for fit, key in ranked if fit == ranked[0][0] for entity in near[key]][:_MOST_NEAR]
                 rest = tuple(entity for entity in entities if entity not in best)
                 links.append(Link(start, end, ranked[0][1], list(dict.fromkeys(best)), -ranked[0][0], False, rest))
@@ -102,6 +110,10 @@ def resolve_entity(wanted: str, graph: Graph, at_hand: Sequence[Entity] = ()) ->
     near = [entity.id[:100] for own in graph.near_names(key.split()[:NAME_WORDS]).values() for entity in own]
     hint = f"Near names: {'; '.join(near[:_MOST_NEAR])}." if near else "link_entities finds the names in a question."
     raise InputError(f"No entity has the id or name {wanted[:100]!r}. {hint}")
+
+
+def _signs_of(name: str) -> str:
+    return name[len(name.rstrip("+#")) :]
 
 
 def _spans(found: Sequence[Word]) -> Iterator[tuple[int, int, str]]:

@@ -29,6 +29,9 @@ class Kind(StrEnum):
     BLUEPRINTS = "blueprints"
 
 
+TABLES = (Kind.SOURCES, Kind.FORGOTTEN, Kind.EXTRACTED, Kind.BLUEPRINTS)  # The kinds that are not sharded.
+
+
 class Shard(Value):
     """The rows whose key's hash starts with these bits."""
 

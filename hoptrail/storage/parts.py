@@ -1,5 +1,6 @@
 """The stores of record: Kùzu files and LanceDB tables, read and written as Arrow tables."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -37,8 +38,10 @@ class Parts:
 class NewParts(Parts):
     """Writes in the background and remembers the rows, so that they are indexed while the databases store them."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, at_hand: Callable[[str], pa.Table | None]) -> None:
+        """`at_hand` gives a part's rows if they can be had without opening it."""
         super().__init__(folder)
+        self._at_hand = at_hand
         self._written: dict[str, pa.Table] = {}
         self._jobs: list[Future[None]] = []
         self._pool = ThreadPoolExecutor(_WRITING_THREADS)
@@ -64,7 +67,8 @@ class NewParts(Parts):
         self._pool.shutdown(cancel_futures=True)
 
     def _read(self, kind: Kind, part: str) -> pa.Table:
-        return self._written[part] if part in self._written else super()._read(kind, part)
+        rows = self._written[part] if part in self._written else self._at_hand(part)
+        return super()._read(kind, part) if rows is None else rows
 
     def _store(self, kind: Kind, part: str) -> None:
         try:

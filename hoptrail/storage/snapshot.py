@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TypeVar
 
+import numpy as np
 import pyarrow as pa
 
 from hoptrail.domain.documents import Source
@@ -19,9 +20,10 @@ from hoptrail.storage.index.spelling import SpellingIndex, build_spelling_index
 from hoptrail.storage.index.text import TextIndex
 from hoptrail.storage.index.vectors import ShardVectors, VectorIndex, build_shard_vectors
 from hoptrail.storage.layout import Layout
-from hoptrail.storage.manifest import Kind, Manifest, Shard
+from hoptrail.storage.manifest import TABLES, Kind, Manifest, Shard
 from hoptrail.storage.mention_graph import MentionGraph
 from hoptrail.storage.parts import Parts
+from hoptrail.storage.schemas import vector_table
 
 Index = TypeVar("Index")
 
@@ -41,13 +43,24 @@ class Snapshot:
         """Straight from the databases."""
         return self._parts.rows(kind, *self.manifest.parts_of(kind))
 
+    def indexed_rows(self, part: str) -> pa.Table | None:
+        """The rows of a part of chunks or vectors, which the indexes hold whole."""
+        for at, shard in enumerate(self.manifest.text):
+            if part == shard.parts[Kind.CHUNKS]:
+                return self.text.shards[at].chunks
+            if part == shard.parts.get(Kind.VECTORS):
+                vectors, keys = self.vectors.shards[at], self.text.shards[at].chunks["vector_key"].to_pylist()
+                present = np.setdiff1d(np.arange(len(keys)), vectors.pending)
+                return vector_table(keys, vectors.matrix).take(present)
+        return None
+
     def table(self, kind: Kind) -> pa.Table:
         """One of the kinds that are not sharded."""
         return self._cached(kind, self.manifest, pa.Table, lambda: self.rows(kind))
 
     @cached_property
     def sources(self) -> list[Source]:
-        return [Source(**row) for row in self.table(Kind.SOURCES).sort_by("path").to_pylist()]
+        return list(map(Source, *self.table(Kind.SOURCES).sort_by("path").to_pydict().values()))
 
     @cached_property
     def text(self) -> TextIndex:
@@ -104,7 +117,7 @@ class Snapshot:
 
     def fill_cache(self) -> None:
         """Build the indexes now, so that no reader has to."""
-        _ = self.sources, self.text, self.vectors, self.facts, self.names, self.table(Kind.BLUEPRINTS)
+        _ = self.text, self.vectors, self.facts, self.names, *map(self.table, TABLES)
 
     @cached_property
     def _proposed(self) -> pa.Table:

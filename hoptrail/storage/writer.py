@@ -15,7 +15,7 @@ from hoptrail.storage.generations import publish, sweep
 from hoptrail.storage.index.arrays import among, hash_column, hashes
 from hoptrail.storage.layout import Layout
 from hoptrail.storage.manifest import Kind, Manifest, Shard
-from hoptrail.storage.parts import NewParts
+from hoptrail.storage.parts import NewParts, Parts
 from hoptrail.storage.schemas import stack, table_of
 from hoptrail.storage.shards import FACTS, TEXT, Tables, covering, rewrite
 from hoptrail.storage.snapshot import Snapshot
@@ -59,9 +59,10 @@ def writing(layout: Layout, seconds: float) -> Iterator["Writer"]:
 class Writer:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.parts = NewParts(layout.parts)
         self.manifest = layout.manifest()
-        self.before = Snapshot(layout, self.parts, self.manifest)
+        self.before = Snapshot(layout, Parts(layout.parts), self.manifest)
+        # LanceDB takes seconds to import. If nothing is read from it, that happens while the indexes are built.
+        self.parts = NewParts(layout.parts, self.before.indexed_rows)
 
     def change(self, **fields: object) -> None:
         self.manifest = Manifest.model_validate(dict(self.manifest) | fields)

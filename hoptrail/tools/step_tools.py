@@ -7,6 +7,7 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from hoptrail.domain.graph import MENTIONED_WITH
+from hoptrail.domain.ids import NAME
 from hoptrail.domain.steps import Candidate, End, Ends, Links, Relations, Retrieved, Scores
 from hoptrail.tools.replies import evidence_blocks, extent, listed, noted, reply, stated
 from hoptrail.tools.toolset import Cursor, Question, Toolset
@@ -85,7 +86,7 @@ class StepTools(Toolset):
             list[str], Field(description="Like `age > 30`, `club/country = Peru` or `value < 1990`.")
         ] = [],
         order_by: Annotated[str, Field(description="Like `age`, or `-age` for highest first.")] = "",
-        safeguard: Annotated[bool, Field(description="Also follow the blueprint's relation.")] = True,
+        safeguard: Annotated[bool, Field(description="Also follow the relation most like the blueprint's.")] = True,
         note: Note = "",
         cursor: Cursor = "",
     ) -> Annotated[CallToolResult, Ends]:
@@ -168,17 +169,18 @@ def _relations(found: Relations) -> CallToolResult:
         found,
         noted(found.notes),
         listed("Frontier", found.frontier),
-        listed(f"Relations for hop {found.hop}", lines) or "The frontier has no relations.",
+        listed(f"Relations for hop {found.hop}, with count, sample and score", lines)
+        or "The frontier has no relations.",
         found.slot and noted([f"Blueprint slot: {found.slot}. Safeguard: {found.safeguard or 'none'}."]),
         f"Trail: {found.trail}. {extent(len(found.relations), found.total, found.cursor)}",
         next_step="follow_relations with the ones that fit. If none does, backtrack."
-        if found.relations
-        else "backtrack.",
+        if any(not own.tried for own in found.relations)
+        else "backtrack further, or try find_evidence or search.",
     )
 
 
 def _named(id_: str, name: str) -> str:
-    return name if id_ == name else f"{name} [{id_}]"
+    return name if id_ == name or id_.startswith(NAME) else f"{name} [{id_}]"
 
 
 def _candidate(candidate: Candidate) -> str:

@@ -103,6 +103,13 @@ def test_numbers_and_dates_are_typed_in_any_spelling(serve, values, standard):
     )
 
 
+def test_spellings_of_a_relation_and_of_spaces_and_digits_are_one(serve):
+    rows = "subject,relation,object\nAda Rehn,works_for,A\nAda\xa0Rehn,Works For,B\nAda Rehn,works_for,C\nB,size,１２\n"
+    assistant = serve({"g.csv": rows})
+    assert names(follow(assistant, "Ada Rehn", "works_for")) == ["A", "B", "C"]
+    assert names(follow(assistant, "Ada Rehn", "works_for", where=["size > 9"])) == ["B"]
+
+
 def test_an_ambiguous_date_is_reported_and_kept_as_written(ingest, store):
     assert "row 2: 01/02/2021 is ambiguous" in ingest({"g.csv": graph("Ada born 01/02/2021")}).failed[0].reason
     assert Hoptrail(store).read("Ada").facts[0].object == "01/02/2021"

@@ -1,6 +1,6 @@
 import pytest
 
-from hoptrail.reasoning.judges.local import readings
+from hoptrail.reasoning.judges.local import probing
 
 from support.files import DATA, EXAMPLES, graph, needs_data, write
 from support.programs import cli, cli_json
@@ -65,8 +65,51 @@ def test_direction_follows_the_grammar(serve):
     assert assistant.cog_answer(question="Who reports to Ada?")["status"] != "answered"
 
 
+def test_a_verb_and_the_noun_for_its_doer_point_opposite_ways(serve):
+    rows = [
+        "Ann manager Bob",
+        "Bob manager Dee",
+        "Globex owns Acme",
+        "Acme owns Initech",
+        "Ann birthPlace Lund",
+        "Ann birthDate 1980-02-01",
+    ]
+    assistant = serve({"g.csv": graph(*rows)})
+    asked = {
+        "Who manages Bob?": "Dee",
+        "Who is Bob's manager?": "Dee",
+        "Who does Bob manage?": "Ann",
+        "Who is managed by Bob?": "Ann",
+        "Who is Bob the manager of?": "Ann",
+        "Bob is the manager of whom?": "Ann",
+        "Who has Bob as manager?": "Ann",
+        "Whose manager is Bob?": "Ann",
+        "Who is the owner of Acme?": "Globex",
+        "What does Acme own?": "Initech",
+        "What is Acme the owner of?": "Initech",
+        "Where was Ann born?": "Lund",
+        "When was Ann born?": "1980-02-01",
+    }
+    found = {question: assistant.cog_answer(question=question) for question in asked}
+    assert {question: own["answers"][0] for question, own in found.items()} == asked
+    assert [question for question, own in found.items() if own["status"] != "answered"] == []
+    assert assistant.cog_answer(question="Who is Globex's owner?")["status"] != "answered"
+    assert assistant.cog_answer(question="Who is not managed by Bob?")["answers"] == []
+
+
+def test_a_sign_or_a_plural_makes_another_name(serve):
+    assistant = serve({"g.csv": graph("C designer Ritchie", "C++ designer Stroustrup", "Alien director Scott")})
+    found = [assistant.cog_answer(question=f"Who is the designer of {name}?") for name in ("C", "C++", "C#")]
+    assert [own["status"] for own in found] == ["answered", "answered", "partial"]
+    assert [own["answers"] for own in found[:2]] == [["Ritchie"], ["Stroustrup"]]
+    assert [assistant.cog_answer(question=f"Who directed {name}?")["status"] for name in ("Alien", "Aliens")] == [
+        "answered",
+        "partial",
+    ]
+
+
 def test_a_dead_end_that_probing_missed_is_backtracked_from(serve, monkeypatch):
-    monkeypatch.setattr(readings, "_PROBED_ENDS", 3)
+    monkeypatch.setattr(probing, "_PROBED_ENDS", 3)
     rows = [*(f"p{n} member Norvik" for n in range(9)), "Ada owner Norvik", "Ada born Lund"]
     found = serve({"g.csv": graph(*rows)}).cog_answer(question="Which member of Norvik was born in Lund?")
     assert any(step.startswith("Back to step") for step in found["steps"])

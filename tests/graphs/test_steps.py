@@ -29,6 +29,12 @@ def test_the_oldest_forward_at_a_club_in_england_takes_two_calls(league):
     assert sorted(by_id[id_] for id_ in found["ends"][0]["path"]) == ["age", "located_in", "plays_for", "position"]
 
 
+def test_given_entities_and_the_routes_of_one_topic_intersect_too(league):
+    given = follow(league, "Bilbao", "^position", "^born_in", entities=["Forward", "Leeds"], intersect=True)
+    assert names(given) == ["Sami Lindqvist"]
+    assert names(follow(league, "Harrow Rovers", "^plays_for", "^captain_of", intersect=True)) == ["Jules Marchetti"]
+
+
 def test_a_branch_stays_while_another_is_followed(league):
     step = follow(league, "Forward, England", "^located_in")
     step = league.follow_relations(trail=step["trail"], relations=["^plays_for"])
@@ -50,6 +56,16 @@ def test_a_branch_stays_while_another_is_followed(league):
 )
 def test_where_compares_numbers_dates_and_strings(league, condition, expected):
     assert sorted(names(follow(league, "Forward", "^position", where=[condition]))) == expected
+
+
+def test_money_is_compared_as_numbers_and_mixed_units_are_noted(serve):
+    prices = {"a": "$90", "b": '"$1,000"', "c": "$200"}
+    rows = [row for name, price in prices.items() for row in (f"Shop sells {name}", f"{name} price {price}")]
+    assistant = serve({"g.csv": graph(*rows, "a size 2kg", "b size 500g", "a made 2020", "b made 2020-06-15")})
+    found = follow(assistant, "Shop", "sells", where=["price > $100"], order_by="-price")
+    assert (names(found), found["notes"]) == (["b", "c"], [])
+    assert "one unit" in follow(assistant, "Shop", "sells", order_by="size")["notes"][-1]
+    assert names(follow(assistant, "Shop", "sells", where=["made = 2020-06-15"])) == ["b"]
 
 
 def test_ends_without_a_value_are_counted_and_not_hidden(league):
@@ -154,6 +170,9 @@ def test_a_trail_goes_from_any_tool_to_any_other(league):
         league.find_evidence(question="What did he train as?", trail=step["trail"])
     )
     answered = league.cog_answer(question="Who coaches Tyne Athletic?")
+    assert league.cog_answer(question="Who coaches Tyne Athletic?", trail=answered["trail"])["answers"] == [
+        "Ivo Brandt"
+    ]
     assert names(league.follow_relations(trail=answered["trail"], relations=["born_in"], safeguard=False)) == ["Bremen"]
 
 

@@ -12,7 +12,8 @@ import pytest
 
 from hoptrail.api import Hoptrail
 from hoptrail.domain import limits
-from hoptrail.ingest.readers.documents import office, tables
+from hoptrail.domain.errors import UnreadableFileError
+from hoptrail.ingest.readers.documents import office
 
 from support.files import DATA, needs_data, write
 from support.programs import cli, cli_json
@@ -100,10 +101,13 @@ def test_mail_is_decoded_and_its_attachments_are_named(ingest, store):
     message["From"], message["Subject"] = "Zoë <zoe@example.org>", "Re: Grüße"
     message.set_content("<p>The crane is due.</p>", subtype="html", cte="base64")
     message.add_attachment(b"x", "application", "pdf", filename="quote.pdf")
+    forwarded = EmailMessage()
+    forwarded.set_content("Bring rope.")
+    message.add_attachment(forwarded)
     report = ingest(
         {"a.eml": bytes(message), "b.mbox": (b"From x Mon Jan  1 00:00:00 2026\n" + bytes(message) + b"\n") * 2}
     )
-    passages = Hoptrail(store).search("zoë crane").passages
+    passages = Hoptrail(store).search("zoë crane rope").passages
     assert sorted((own.location, own.title) for own in passages) == [
         (place, "Grüße") for place in ("message", "message 1", "message 2")
     ]
@@ -135,10 +139,10 @@ def test_a_reader_that_passes_a_limit_is_stopped(ingest, monkeypatch, limit, val
 
 def test_a_zip_bomb_and_too_many_rows_are_refused_unread(folder, monkeypatch, ingest):
     monkeypatch.setattr(office, "UNPACKED_BYTES", 2**20)
-    monkeypatch.setattr(tables, "TABLE_ROWS", 10)
+    monkeypatch.setattr(limits, "TABLE_ROWS", 10)
     with zipfile.ZipFile(folder.parent / "a.docx", "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("word/document.xml", b"0" * 2**21)
-    with pytest.raises(Exception, match="unpacks to more than"):
+    with pytest.raises(UnreadableFileError, match="unpacks to more than"):
         office.check_package(folder.parent / "a.docx")
     assert "limit of 10 rows" in ingest({"a.csv": "a,b\n" * 11}).failed[0].reason
 

@@ -1,6 +1,9 @@
 import shutil
+import time
 
 import pytest
+
+from hoptrail.reasoning import ground
 
 from support.programs import in_memory, triples
 
@@ -136,6 +139,12 @@ def test_several_topics_intersect_and_a_whole_set_is_listed(ask):
         "Assessment": {"verdict": "sufficient", "whole_set": "S1"},
     }
     assert ask(script, "Which forwards are at Tyne Athletic?")["answers"] == ["Noé Dubois", "Sami Lindqvist"]
+
+
+def test_a_slow_model_does_not_use_up_the_time_of_a_step(ask, monkeypatch):
+    monkeypatch.setattr(ground, "STEP_SECONDS", 1)
+    script = {"Selection": lambda call: time.sleep(1.1) or pick("coached_by")(call), "Assessment": answer("Ivo Brandt")}
+    assert ask(script)["status"] == "answered"
 
 
 def test_an_answer_without_citations_is_partial(ask):

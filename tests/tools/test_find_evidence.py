@@ -65,6 +65,9 @@ def test_a_trail_supplies_what_a_follow_up_leaves_out(serve):
     assistant = serve(CHAIN | DISTRACTORS)
     trail = assistant.find_evidence(question="Who towed the Marisol?", limit=1)["trail"]
     assert "firms.md" in documents(assistant.find_evidence(question="Who owns it?", trail=trail, limit=2))
+    assert (
+        documents(assistant.find_evidence(question="Where was Oona Thistlewood born?", trail=trail))[0] == "people.md"
+    )
     assert documents(assistant.read(id=trail)) == ["log.md"]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import regex
-import rjieba
 
 from hoptrail.domain.documents import Role
 from hoptrail.ingest.mentions.proper import Found
@@ -25,6 +24,8 @@ _TITLED = regex.compile(r"[《「“]([^《》「」“”\n]{2,12})[》」”]"
 
 def unspaced_names(sentence: str) -> Iterator[Found]:
     for run in _HAN_RUN.finditer(sentence):
+        import rjieba  # Its dictionary takes long to load.
+
         tagged: list[tuple[str, str]] = rjieba.tag(run[0])
         for at, (word, tag) in enumerate(tagged):
             if (len(word) > 1 and tag.startswith(_NAME_TAGS)) or (tag == "n" and _FAMILIAR.fullmatch(word)):

@@ -2,27 +2,29 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from hoptrail.domain import limits
 from hoptrail.domain.errors import UnreadableFileError
-from hoptrail.domain.limits import FILE_BYTES
 from hoptrail.ingest.readers.contents import Contents, Section, paged
 from hoptrail.ingest.readers.documents.tables import Row, table_lines
 from hoptrail.ingest.readers.graphs.triples import triple_columns, triples_of
-from hoptrail.ingest.readers.text import read_text
+from hoptrail.ingest.readers.text import check_rows, read_text
 
 _DELIMITERS = "\t,;|"
+_EXCEL_HINT = re.compile(r"\Asep=.$", re.MULTILINE)
 _LOOKED_AT = 50
 _SAMPLE_CHARACTERS = 200_000
 
-csv.field_size_limit(FILE_BYTES)
+csv.field_size_limit(limits.FILE_BYTES)
 
 
 def read(path: Path) -> Contents:
-    text = read_text(path)
+    text = _EXCEL_HINT.sub("", read_text(path))
     contents = Contents()
     samples = {mark: list(islice(_rows(text[:_SAMPLE_CHARACTERS], mark, []), _LOOKED_AT)) for mark in _DELIMITERS}
     delimiter = max(samples, key=lambda mark: _regularity(samples[mark]))
@@ -30,8 +32,10 @@ def read(path: Path) -> Contents:
         for at, (number, cells) in enumerate(samples[mark]):
             # Rows of data above it would make it a row of some other table.
             if triple_columns(cells) and not any(sum(map(bool, above)) > 2 for _, above in samples[mark][:at]):
+                check_rows(text, limits.FACT_ROWS)
                 rows = (row for row in _rows(text, mark, contents.problems) if row[0] > number)
                 return triples_of(cells, rows, str(path), contents, decimal_comma_likely=mark == ";")
+    check_rows(text, limits.TABLE_ROWS)
     lines = dict(table_lines(_rows(text, delimiter, contents.problems)))
     if not lines and text.strip() and contents.problems:
         raise UnreadableFileError(contents.problems[0])

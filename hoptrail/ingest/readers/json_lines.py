@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.domain import rdf
-from hoptrail.domain.limits import TITLE_CHARACTERS
+from hoptrail.domain.limits import FACT_ROWS, TITLE_CHARACTERS
 from hoptrail.ingest.readers.contents import Contents, Facts, whole
 from hoptrail.ingest.readers.graphs.triples import add_triple, datatype_of, finish_triples, triple_columns
-from hoptrail.ingest.readers.text import read_text, storable
+from hoptrail.ingest.readers.text import check_rows, read_text, storable
 
 _SHAPES = 'a row is {"id", "title", "text"} or {"subject", "relation", "object"}'
 
 
 def json_rows(path: Path, problems: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line number and lower-case keys. Other lines are added to `problems`."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    check_rows(text := read_text(path), FACT_ROWS)
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:

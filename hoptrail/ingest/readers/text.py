@@ -20,6 +20,12 @@ def read_text(path: Path) -> str:
         raise UnreadableFileError(f"it is not valid {encoding}; save it again as UTF-8") from error
 
 
+def check_rows(text: str, most: int) -> None:
+    """Before the rows are split, which takes several times the memory."""
+    if text.count("\n") > most:
+        raise UnreadableFileError(f"it has more than the limit of {most:,} rows; split it")
+
+
 def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

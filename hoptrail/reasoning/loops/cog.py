@@ -51,7 +51,9 @@ def cog(run: Run, judge: Judge) -> Ruling:
     trail = run.trail = trail if trail.blueprint else trail.but(blueprint=_blueprint(run, judge, trail))  # C4, C5
     memory = judge.plan(trail)
     memory_before = dict.fromkeys(range(1, len(trail.hops) + 1), memory)
-    archive: list[EndSet] = []
+    archive = end_sets(ground, trail)  # A trail that is continued may be at its answer already.
+    if archive and (assessment := judge.assess(trail, memory, archive)).verdict == Verdict.SUFFICIENT:
+        return _concluded(run, assessment.ruling)
     recalled, backtracks = Choice(), 0
 
     while judge.calls_left > _CALLS_PER_STEP:

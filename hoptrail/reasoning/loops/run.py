@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from time import monotonic
 
 from hoptrail.domain.graph import Edge
-from hoptrail.domain.limits import STEP_SECONDS
 from hoptrail.domain.results import Chain, Lead, Passage
 from hoptrail.domain.trail import Trail
 from hoptrail.reasoning.ground import Ground
@@ -26,7 +24,7 @@ class Run:
 
     def log(self, step: str) -> None:
         self.steps.append(step)
-        self.ground.step_deadline = monotonic() + STEP_SECONDS
+        self.ground.restart_clock()
 
     def saw(self, passages: Iterable[Passage] = (), facts: Iterable[Edge] = (), chains: Sequence[Chain] = ()) -> None:
         self.passages = list(dict.fromkeys((*passages, *self.passages)))

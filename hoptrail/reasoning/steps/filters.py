@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hoptrail.domain.errors import InputError
@@ -25,15 +26,21 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "contains": operator.contains,
 }
 _CONDITION = re.compile(r"((?:<[a-z]+:[^<>\s]+>|[^<>=!])*?)\s*(<=|>=|!=|==|=|<|>|\bcontains\b)\s*(\S.*)", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_AMOUNT = re.compile(r"(-?)([$£€¥₹]?) ?([-+]?\.?\d[\d.,eE+-]*?) ?([%$£€¥₹]|[A-Za-z]{1,3})?")
 _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?")
 _YEAR = re.compile(r"\d{4}")
+
+
+class _Amount(NamedTuple):
+    value: float
+    unit: str
 
 
 class Selection(NamedTuple):
     values: dict[str, Reach]  # By end.
     unknown: int  # The ends that have no value to compare.
     incomplete: bool
+    note: str = ""
 
 
 def passing(ground: Ground, ends: Mapping[str, Reach], condition: str) -> Selection:
@@ -69,7 +76,10 @@ def ordered(ground: Ground, ends: Mapping[str, Reach], order_by: str) -> Selecti
     best: dict[str, Reach] = {}
     for _, id_, reach in keyed:
         best.setdefault(id_, reach)
-    return Selection(best, len(ends) - len(best), incomplete)
+    forms = {"text" if key[0] else getattr(_amount(reach.entity.name), "unit", "") for key, _, reach in keyed}
+    mixed = len(forms) > 1 or (forms == {"text"} and any(own.entity.name[:1].isdigit() for own in best.values()))
+    note = "The values are not all numbers of one unit, so check the order. Text is alphabetical, and comes last."
+    return Selection(best, len(ends) - len(best), incomplete, note * mixed)
 
 
 def _values(ground: Ground, ends: Mapping[str, Reach], path: str) -> tuple[dict[str, list[Reach]], bool]:
@@ -100,17 +110,27 @@ def _compare(entity: Entity, sign: str, wanted: str) -> bool | None:
     test, text = _TESTS[sign], entity.name
     if sign == "contains":
         return test(name_key(text), name_key(wanted))
-    if _NUMBER.fullmatch(text) and _NUMBER.fullmatch(wanted):
-        return test(float(text), float(wanted))
-    if all(_DATE.fullmatch(own) or _YEAR.fullmatch(own) for own in (text, wanted)):
-        return test(text[: len(wanted)], wanted[: len(text)])  # To the precision of the coarser.
+    own, theirs = _amount(text), _amount(wanted)
+    if own and theirs:
+        return test(own.value, theirs.value) if theirs.unit in ("", own.unit) else None
+    if all(_DATE.fullmatch(side) or _YEAR.fullmatch(side) for side in (text, wanted)):
+        # A bare year is not known to lie before, on or after a day within it.
+        return None if text != wanted and wanted.startswith(text) else test(text[: len(wanted)], wanted[: len(text)])
     if test is operator.eq:
         return wanted == entity.id or name_key(text) == name_key(wanted)
-    both_text = not any(_NUMBER.fullmatch(own) or _DATE.fullmatch(own) for own in (text, wanted))
+    both_text = not (own or theirs or _DATE.fullmatch(text) or _DATE.fullmatch(wanted))
     return test(name_key(text), name_key(wanted)) if both_text and not any(map(str.isdigit, wanted)) else None
 
 
+def _amount(text: str) -> _Amount | None:
+    """A number, perhaps with a currency or a short unit."""
+    if match := _AMOUNT.fullmatch(text):
+        with suppress(ValueError):
+            return _Amount(float(match[1] + standard(match[3])), match[2] + (match[4] or ""))
+    return None
+
+
 def _sort_key(text: str) -> tuple[bool, float, str]:
-    if _NUMBER.fullmatch(text):
-        return False, float(text), ""
+    if amount := _amount(text):
+        return False, amount.value, ""
     return (False, float(text[:4]), text) if _DATE.fullmatch(text) else (True, 0, name_key(text))

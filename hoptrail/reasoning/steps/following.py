@@ -110,6 +110,8 @@ def _moved(ground: Ground, before: Frontier, takes: Sequence[Take]) -> Frontier:
 def _narrowed(ground: Ground, frontier: Frontier, hop: Hop) -> Frontier:
     if hop.intersect:
         own = [ends_of(b for b in frontier.branches if b.topic == topic and not b.apart) for topic in hop.intersect]
+        if len(own) == 1:  # Then it is the routes of that one topic that are to meet.
+            own = [b.ends for b in frontier.branches if b.topic in hop.intersect and not b.apart] or own
         common = set(own[0]).intersection(*own[1:])
         branches = (
             replace(b.only(common), fresh=True) if b.topic in hop.intersect and not b.apart else b
@@ -133,6 +135,7 @@ def _narrowed(ground: Ground, frontier: Frontier, hop: Hop) -> Frontier:
     if hop.order_by:
         order = ordered(ground, frontier.found, hop.order_by)
         notes = [f"{order.unknown:,} ends have no value to order by, and come last."] if order.unknown else []
+        notes += filter(None, [order.note])
         frontier = replace(
             frontier,
             values=order.values,

@@ -160,4 +160,8 @@ def evidence_of(ground: Ground, pairs: Sequence[Pair]) -> tuple[list[Passage], l
     passages = dict(zip(chunks, ground.snapshot.text.passages(chunks), strict=True))
     paths = [pair.reach.path if pair.reach else [] for pair in pairs]
     chains = [chain_of(path, passages.get(pair.chunk)) for pair, path in zip(pairs, paths, strict=True) if path]
-    return list(passages.values()), list(dict.fromkeys(edge for path in paths for edge in path if edge.is_fact)), chains
+    return (
+        list(passages.values()),
+        list(dict.fromkeys(edge for path in paths for edge in path if edge.is_fact)),
+        [own for own in chains if own.joins],
+    )

@@ -35,7 +35,7 @@ def links_of(trail: Trail) -> list[Link]:
 
 
 def with_entities(ground: Ground, trail: Trail, wanted: Sequence[str]) -> tuple[Trail, tuple[str, ...]]:
-    """The ids of some entities. Those that the frontier lacks start a branch of their own."""
+    """The ids of some entities. Each that the frontier lacks starts a branch of its own."""
     if not wanted:
         return trail, ()
     ends = frontier_of(ground, trail).ends
@@ -43,8 +43,7 @@ def with_entities(ground: Ground, trail: Trail, wanted: Sequence[str]) -> tuple[
     entities = dict.fromkeys(
         ends[own].entity if own in ends else resolve_entity(own, ground.graph, at_hand) for own in wanted
     )
-    if new := tuple(entity for entity in entities if entity.id not in ends):
-        trail = trail.but(topics=(*trail.topics, new))
+    trail = trail.but(topics=(*trail.topics, *((entity,) for entity in entities if entity.id not in ends)))
     return trail, tuple(entity.id for entity in entities)
 
 

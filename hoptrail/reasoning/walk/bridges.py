@@ -30,6 +30,7 @@ _JUMP = 0.8  # For a step of a text chain that no name leads to.
 _LATER_SEED = 0.05
 _SAID_AGAIN = 0.5  # What a word is still worth to a relation after a passage has had it.
 _NEAR_IN_MEANING = 1.5
+_CHANCE_FIT = 0.2  # Any word fits any relation this well.
 _ABOUT = 0.1
 _WAYS_OUT = 4
 _RELATIONS = 3
@@ -158,7 +159,7 @@ class Bridges:
             yield from ((bridge, own) for own in sorted(steps, key=lambda own: -own.score)[:_ENDS])
 
     def _along(self, bridge: Bridge, count: RelationCount, cost: float) -> Bridge:
-        fit = np.sqrt(self._fits.of(count))
+        fit = np.maximum(np.sqrt(self._fits.of(count)) - _CHANCE_FIT, 0) / (1 - _CHANCE_FIT)
         fit *= (fit >= 0.9) | (np.arange(len(fit)) == (fit - bridge.in_relations).argmax()) if len(fit) else 1
         cost += _STEP + 0.05 * math.log(count.edges)
         return bridge._replace(in_relations=np.maximum(bridge.in_relations, fit), cost=bridge.cost + cost)

@@ -71,7 +71,8 @@ def find_leads(question: Question, chains: Sequence[Chain], shown: Sequence[int]
     arrivals = [step.sentence for chain in chains[:_MOST_CHAINS] for step in chain.steps]
     match = question.sentence_terms(names.chunk[rows], sentence).sum(axis=1)
     relevance = 0.1 + match + (sentence[:, None] == arrivals).any(axis=1)
-    worth = relevance * names.rarity(name) ** 2 * names.certainty[name] / (1 + names.is_label[name]) / (1 + rank)
+    worth = relevance * names.rarity(name) ** 2 * names.certainty[name] / (1 + rank)
+    worth *= (1 + names.is_phrase[name]) / (1 + names.is_label[name])
 
     shown_documents = set(index.document[list(shown)].tolist())
     leads: list[tuple[int, int]] = []

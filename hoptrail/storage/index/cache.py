@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import pyarrow as pa
 
 from hoptrail.domain.ids import digest
 from hoptrail.storage.files import discard, flush, fresh_name
-from hoptrail.storage.manifest import Kind, Manifest, Shard
+from hoptrail.storage.manifest import TABLES, Kind, Manifest, Shard
 from hoptrail.storage.schemas import vector_column
 
 # Raise this when an index's arrays change in name or meaning. Older caches are then rebuilt.
@@ -21,10 +22,13 @@ _OF_THE_STORE = {
     "spelling": (Kind.CHUNKS, Kind.MENTIONS),
     "facts": (Kind.FACTS,),
     "terms": (Kind.FACTS,),
-    **{kind.value: (kind,) for kind in (Kind.SOURCES, Kind.FORGOTTEN, Kind.EXTRACTED, Kind.BLUEPRINTS)},
+    **{kind.value: (kind,) for kind in TABLES},
 }
 
 Index = TypeVar("Index")
+
+# A name stands for its content, so generations share the indexes that they have in common.
+_open: WeakValueDictionary[Path, Any] = WeakValueDictionary()
 
 
 def cache_name(index: str, of: Manifest | Shard) -> str:
@@ -41,9 +45,12 @@ def cache_names(manifest: Manifest) -> list[str]:
 
 
 def load(path: Path, shape: type[Index]) -> Index | None:
-    with suppress(OSError, ValueError, KeyError), pa.memory_map(str(path)) as file:
-        return _unpack(pa.ipc.open_file(file).get_batch(0), "index", shape)  # type: ignore[no-any-return]
-    return None
+    index: Index | None = _open.get(path)
+    if index is None or not path.exists():
+        index = None
+        with suppress(OSError, ValueError, KeyError), pa.memory_map(str(path)) as file:
+            index = _open[path] = _unpack(pa.ipc.open_file(file).get_batch(0), "index", shape)
+    return index
 
 
 def cached(path: Path, shape: type[Index], build: Callable[[], Index]) -> Index:

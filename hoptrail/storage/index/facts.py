@@ -1,5 +1,6 @@
 """The facts as sorted arrays, in which a hop costs the same whatever the size of the graph."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,9 +11,11 @@ import pyarrow.compute as pc
 from hoptrail.domain import rdf
 from hoptrail.domain.graph import MENTIONED_WITH
 from hoptrail.domain.ids import NAME
+from hoptrail.domain.words import fold
 from hoptrail.storage.index.arrays import Groups, Ints, first_of_each, numbered, sorted_rows
 from hoptrail.storage.index.nodes import SORTS, Naming, Nodes, build_nodes
 
+_SPACING = re.compile(r"[\s_]+")
 _ENGLISH = ("", rdf.STRING, "@en", "@mul")
 
 
@@ -54,7 +57,7 @@ def build_fact_index(facts: pa.Table) -> FactIndex:
     merged_into = _merge(ids, subject[merges], object_[merges])
     nodes = build_nodes(ids, sort, in_use, naming, merged_into)
 
-    used, relation = np.unique(predicate[stated], return_inverse=True)
+    used, relation = np.unique(_commonest_spellings(predicates, predicate)[predicate[stated]], return_inverse=True)
     subject, object_ = merged_into[subject[stated]], merged_into[object_[stated]]
     start, end = np.concatenate((subject, object_)), np.concatenate((object_, subject))
     directed = np.concatenate((2 * relation, 2 * relation + 1)).astype(np.int32)
@@ -89,6 +92,15 @@ def _in_order(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Ints]]:
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order))
     return strings.take(order), [place[own] for own in numbers]
+
+
+def _commonest_spellings(predicates: pa.Array, predicate: Ints) -> Ints:
+    """`Works for` and `works_for` are one relation. IRIs are taken as they stand."""
+    keys = [name if rdf.is_iri(name) else _SPACING.sub(" ", fold(name)).rstrip(".") for name in predicates.to_pylist()]
+    commonest: dict[str, int] = {}
+    for own in (-np.bincount(predicate, minlength=len(keys))).argsort(kind="stable").tolist():
+        commonest.setdefault(keys[own], own)
+    return np.array([commonest[key] for key in keys], np.int32)
 
 
 def _naming_rank(relation: str) -> int:

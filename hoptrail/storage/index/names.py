@@ -11,6 +11,7 @@ from hoptrail.storage.index.census import Census, take_census
 from hoptrail.storage.index.keys import Keys
 from hoptrail.storage.index.scanning import UNMARKED, Words
 
+_CLASSES = 2 * (UNMARKED + 1)
 _LEAST_CERTAINTY = 0.1
 _IMPORTED_CERTAINTY = 0.3  # Of a graph's name that the text writes as ordinary words.
 
@@ -97,16 +98,19 @@ def build_name_index(
     found = census.occurrences
     name, role = main[found.candidate], found.role
 
-    def count(flags: Flags) -> Ints:
-        return np.bincount(name[flags], minlength=len(distinct))
-
-    about, unmarked = role == Role.SUBJECT, role == UNMARKED
-    marked = (role < Role.OPENING) | (found.nested & unmarked)
-    certainty = np.maximum(count(marked) / np.maximum(count(marked | unmarked), 1), is_imported * _IMPORTED_CERTAINTY)
-    is_certain = certainty > _LEAST_CERTAINTY
-    is_label = (count(role < Role.LABEL) == 0) & ~is_imported
+    # By name, role and whether it is nested.
+    counts = np.bincount(name * _CLASSES + (2 * role + found.nested), minlength=_CLASSES * len(distinct)).reshape(
+        -1, _CLASSES
+    )
+    roles, nested = np.divmod(np.arange(_CLASSES), 2)
+    is_marked = (roles < Role.OPENING) | ((roles == UNMARKED) & (nested == 1))
+    as_name, as_words = counts @ is_marked, counts[:, 2 * UNMARKED]
+    certainty = np.maximum(as_name / np.maximum(as_name + as_words, 1), is_imported * _IMPORTED_CERTAINTY)
+    is_certain, is_subject = certainty > _LEAST_CERTAINTY, counts @ (roles == Role.SUBJECT) > 0
+    is_label = (counts @ (roles < Role.LABEL) == 0) & ~is_imported
+    about, marked = role == Role.SUBJECT, is_marked[2 * role + found.nested]
     # A title that is mostly an ordinary word, such as "Notes", counts only where it is written as a name.
-    rows = np.flatnonzero(is_certain[name] | ((count(about) > 0)[name] & marked))
+    rows = np.flatnonzero(is_certain[name] | (is_subject[name] & marked))
 
     first_sentences = np.cumsum([0, *(len(words.by_sentence) for words in shards)], dtype=np.int32)
     sentence = (found.sentence + first_sentences[census.by_shard.owners()])[rows]

@@ -5,6 +5,7 @@ import email.policy
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from hoptrail.domain.words import one_line
 from hoptrail.ingest.readers.contents import Contents, Document, Section
@@ -30,15 +31,22 @@ def read(path: Path) -> Contents:
 
 def _message(data: bytes, place: str, contents: Contents) -> Document:
     message = email.message_from_bytes(data, policy=email.policy.default)
+    text = storable(with_line_feeds(_text(message, contents)))
+    subject = _REPLY_MARKS.sub("", one_line(storable(str(message["Subject"] or ""))))
+    return Document(text, subject, [Section(0, len(text), place=place)], unit="")
+
+
+def _text(message: Any, contents: Contents) -> str:
     part = message.get_body(("plain", "html"))
     body = part.get_content() if part else ""
     if part and part.get_content_subtype() == "html":
         _, body = html_text(body)
-    attached = [storable(attachment.get_filename() or "unnamed") for attachment in message.iter_attachments()]
-    contents.skipped += (f"its attachment {name}; save that into the folder to have it read" for name in attached)
-    lines = [f"{name}: {message[name]}" for name in _HEADERS if message[name]] + [
-        f"Attached: {name}" for name in attached
-    ]
-    text = storable(with_line_feeds("\n".join([*lines, "", body])))
-    subject = _REPLY_MARKS.sub("", one_line(storable(str(message["Subject"] or ""))))
-    return Document(text, subject, [Section(0, len(text), place=place)], unit="")
+    lines = [*(f"{name}: {message[name]}" for name in _HEADERS if message[name]), "", body]
+    for attachment in message.iter_attachments():
+        if attachment.get_content_type() == "message/rfc822":
+            lines += ("Forwarded message:", _text(attachment.get_content(), contents))
+        else:
+            name = storable(attachment.get_filename() or "without a name")
+            lines.append(f"Attached: {name}")
+            contents.skipped.append(f"its attachment {name}; save that into the folder to have it read")
+    return "\n".join(lines)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_high
 
-from hoptrail.domain.errors import UnreadableFileError
-from hoptrail.domain.limits import TABLE_ROWS
 from hoptrail.domain.words import one_line
 
 Row = tuple[int, Sequence[str]]  # With its number in the file.
@@ -13,7 +11,7 @@ _LOOKED_AT = 50
 
 
 def table_lines(rows: Iterable[Row]) -> Iterator[tuple[int, str]]:
-    filled = [(number, cells) for number, cells in within_limit(rows) if any(map(str.strip, cells))]
+    filled = [(number, cells) for number, cells in rows if any(map(str.strip, cells))]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in filled[:_LOOKED_AT]]
     # A title above the header fills fewer cells than the rows do.
     enough = min(2, max(widths), median_high(widths)) if filled else 0
@@ -22,13 +20,6 @@ def table_lines(rows: Iterable[Row]) -> Iterator[tuple[int, str]]:
         yield number, _line(cells, ())
     for number, cells in filled[at + 1 :]:
         yield number, _line(cells, filled[at][1])
-
-
-def within_limit(rows: Iterable[Row]) -> Iterator[Row]:
-    for row in rows:
-        if row[0] > TABLE_ROWS:
-            raise UnreadableFileError(f"it has more than the limit of {TABLE_ROWS:,} rows for a table; split it")
-        yield row
 
 
 def _line(cells: Sequence[str], header: Sequence[str]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from hoptrail.domain import rdf
-from hoptrail.domain.errors import UnreadableFileError
 from hoptrail.domain.graph import Sort
-from hoptrail.domain.limits import FACT_ROWS, TITLE_CHARACTERS
+from hoptrail.domain.limits import TITLE_CHARACTERS
+from hoptrail.domain.words import one_line
 from hoptrail.ingest.readers.contents import Contents, Facts
 from hoptrail.ingest.readers.graphs.values import type_values
 from hoptrail.storage.fact_export import as_written
@@ -67,6 +67,8 @@ def add_triple(
     facts: Facts, subject: str, relation: str, object_: str, datatype: str, row: int, problems: list[str]
 ) -> None:
     subject, relation, object_ = subject.strip(), relation.strip(), object_ if datatype else object_.strip()
+    if not (datatype or (subject.isascii() and object_.isascii())):  # A no-break space would make another entity.
+        subject, object_ = one_line(subject), one_line(object_)
     if subject and relation and (object_ or datatype) and len(relation) <= TITLE_CHARACTERS:
         facts.add(subject, relation, object_, datatype, row)
     elif len(relation) > TITLE_CHARACTERS:
@@ -75,8 +77,6 @@ def add_triple(
         problems.append(
             f"{facts.unit} {row} has no {'object' if subject and relation else 'relation' if subject else 'subject'}"
         )
-    if row > FACT_ROWS:
-        raise UnreadableFileError(f"it has more than the limit of {FACT_ROWS:,} rows for a graph; split it")
 
 
 def finish_triples(facts: Facts, source: str, contents: Contents, *, decimal_comma_likely: bool = False) -> Contents:

@@ -5,10 +5,12 @@ settles one, it stays text and is reported.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, time
+from functools import lru_cache
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -17,8 +19,8 @@ import pyarrow.compute as pc
 from hoptrail.domain import rdf
 from hoptrail.ingest.readers.contents import Facts
 
-_MAY_BE_VALUE = r"^(?:[-+−]?[.,]?\d|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d)"
-_SPACES = " '’\xa0\u202f"
+_MAY_BE_VALUE = r"^(?:[-+−]?[.,]?[\d０-９]|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d)"
+_SPACES = " '’"
 _NUMBERS = {
     mark: re.compile(
         rf"[-+−]?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+)(?:[{mark}]\d+)?|[{mark}]\d+)(?:[eE][-+]?\d{{1,3}})?",
@@ -75,6 +77,7 @@ def type_values(facts: Facts, decimal_comma_likely: bool) -> list[str]:
     return problems
 
 
+@lru_cache(maxsize=2**14)
 def standard(text: str) -> str:
     """A number or date in its standard spelling, if it has only one reading. Any other text as it is."""
     readings = _readings(text)
@@ -101,6 +104,7 @@ def _readings(text: str) -> dict[str, _Value]:
     """What a text means under each convention that can read it."""
     if len(text) > 40:
         return {}
+    text = unicodedata.normalize("NFKC", text)
     if numbers := {mark: _number(text, mark) for mark, pattern in _NUMBERS.items() if pattern.fullmatch(text)}:
         return numbers
     if _ISO_DATE.fullmatch(text):

@@ -10,10 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from hoptrail.domain.graph import RelationCount, Sort
-from hoptrail.domain.words import token_terms
 from hoptrail.reasoning.judges.local.fits import Fits, label_parts, unspoken_share
 from hoptrail.reasoning.judges.local.lexicon import Lexicon
-from hoptrail.reasoning.judges.local.wording import Joint, Role, Weight, Word, Wording
+from hoptrail.reasoning.judges.local.wording import Joint, Role, Weight, Word, Wording, stem_of
 from hoptrail.storage.index.arrays import Flags, Floats
 
 SLOT = 0.5
@@ -69,7 +68,7 @@ class Aligner:
     def crossings(self, count: RelationCount) -> list[tuple[int, int, float]]:
         """Pairs of words, and what it costs to give both to this one relation."""
         words, left = self._wording.words, len(self._wording.left)
-        label = {token_terms(part)[0] for part in label_parts(count.relation)}
+        label = {stem_of(part) for part in label_parts(count.relation)}
 
         def one_name(first: Word, second: Word) -> bool:
             spelt = first.stem != second.stem and {first.stem, second.stem} <= label

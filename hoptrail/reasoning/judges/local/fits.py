@@ -6,10 +6,10 @@ import numpy as np
 
 from hoptrail.domain.graph import RelationCount, Sort, is_backward
 from hoptrail.domain.relations import label_levels
-from hoptrail.domain.words import STOP_WORDS, name_key, token_terms
+from hoptrail.domain.words import STOP_WORDS, name_key
 from hoptrail.models.likeness import Likeness
 from hoptrail.reasoning.judges.local.lexicon import NO_RELATION, Lexicon, relation_key
-from hoptrail.reasoning.judges.local.wording import Role, Weight, Word
+from hoptrail.reasoning.judges.local.wording import Role, Weight, Word, is_doer, root_of, stem_of
 from hoptrail.storage.index.arrays import Floats
 
 _SAME_STEM = 0.85
@@ -25,6 +25,7 @@ _UNEXPLAINED = {Weight.CONTENT: 0.02, Weight.OPERATOR: 0.05, Weight.ASKING: 0.15
 _UNEXPLAINED_OWNER = 0.0002
 _PLACES = {"place", "location", "located", "city", "town", "country", "region", "address"}
 _TIMES = {"date", "year", "time"}
+_ASKS_FOR = {"where": _PLACES, "when": _TIMES}
 
 
 class Fits:
@@ -86,20 +87,20 @@ def spelt_in(word: Word, count: RelationCount) -> float:
     parts = label_parts(count.relation)
     if word.text in parts:
         return 1.0
-    if any(word.stem == token_terms(part)[0] for part in parts):
+    if any(word.stem == stem_of(part) or root_of(word.text) == root_of(part) for part in parts):
         return _SAME_STEM
     if word.text == "where" and not is_backward(count.relation):
         return _SAME_STEM * bool(_PLACES.intersection(parts) or parts[-1:] in (["in"], ["at"]))
     if word.text == "when":
         return _SAME_STEM * bool(count.sample.sort == Sort.DATE or _TIMES.intersection(parts))
     context = name_key(" ".join(label_levels(count.relation)[:-1])).split()
-    return _IN_CONTEXT * any(word.stem == token_terms(part)[0] for part in context)
+    return _IN_CONTEXT * any(word.stem == stem_of(part) for part in context)
 
 
 def unspoken_share(relation: str, words: Sequence[Word]) -> float:
     """The share of a label's words that the question lacks."""
-    stems = [token_terms(part)[0] for part in label_parts(relation) if part not in STOP_WORDS]
-    spoken = {word.stem for word in words}
+    stems = [root_of(part) for part in label_parts(relation) if part not in STOP_WORDS]
+    spoken = {root_of(own) for word in words for own in (word.text, *_ASKS_FOR.get(word.text, ()))}
     return sum(stem not in spoken for stem in stems) / max(len(stems), 1)
 
 
@@ -108,11 +109,14 @@ def _way(word: Word, relation: str) -> float:
     ending = "".join(label_parts(relation)[-1:])
     role = word.role
     if word.names_a_kind and role != Role.OWNER:  # It describes the far end, as a label's last word does.
-        return _OTHER_WRONG_WAY if is_backward(relation) and token_terms(ending or " ")[0] == word.stem else 1.0
+        return _OTHER_WRONG_WAY if is_backward(relation) and stem_of(ending) == word.stem else 1.0
     forward = {
         "by": (Role.OWNER, Role.OBJECT, Role.PATIENT),
-        "of": (Role.SUBJECT, Role.PATIENT),
+        "of": (Role.SUBJECT, Role.AGENT, Role.BEARER),
     }.get(ending, (Role.OWNER, Role.SUBJECT, Role.AGENT))
-    if role == Role.ANY or (role in forward) != is_backward(relation):
+    # X's manager is one who manages X, so a verb and the noun for its doer point opposite ways.
+    related = (part for part in label_parts(relation) if root_of(part) == root_of(word.text))
+    opposite = ending not in ("by", "of") and any(is_doer(part) != is_doer(word.text) for part in related)
+    if role == Role.ANY or (role in forward) ^ opposite ^ is_backward(relation):
         return 1.0
     return _WRONG_WAY.get(role, _OTHER_WRONG_WAY) if ending not in STOP_WORDS else _OTHER_WRONG_WAY

@@ -11,7 +11,9 @@ from hoptrail.reasoning.ground import Ground
 from hoptrail.reasoning.judges.decisions import Assessment, Choice, Diagnosis, EndSet, Memory, Ruling, Subgoal, Verdict
 from hoptrail.reasoning.judges.judge import Judge
 from hoptrail.reasoning.judges.local.doubts import CLOSE, doubts, rivals_of, words_by_slot
-from hoptrail.reasoning.judges.local.readings import Reading, find_readings
+from hoptrail.reasoning.judges.local.probing import find_readings
+from hoptrail.reasoning.judges.local.readings import Reading
+from hoptrail.reasoning.judges.local.wording import NEGATIONS
 from hoptrail.reasoning.linking import Link
 from hoptrail.reasoning.steps.following import frontier_of
 from hoptrail.reasoning.steps.relations import Option, Ranking
@@ -19,6 +21,14 @@ from hoptrail.reasoning.steps.topics import links_of
 
 _MOST_RIVALS = 3
 _RIVAL_ANSWERS = 5
+
+
+def in_order_of_reading(ground: Ground, trail: Trail, nearest: Sequence[Blueprint]) -> list[Blueprint]:
+    """An encoder hardly sees word order. Among blueprints close enough to copy, the one that reads right leads."""
+    readings = find_readings(ground, trail.question, links_of(trail))
+    read = readings[0].frame.precedent(readings[0].routes) if readings else None
+    fits = read.id if read and read.similarity >= ground.settings.cog_copy_threshold else ""
+    return sorted(nearest, key=lambda own: own.id != fits)
 
 
 class LocalJudge(Judge):
@@ -70,6 +80,10 @@ class LocalJudge(Judge):
         missing += (f"the graph has nothing for {lost.describe()}" for lost in self._lost[:1])
         rivals = rivals_of(best, self.readings[1:], CLOSE * (3 if missing else 1))[:_MOST_RIVALS]
         missing += ["other readings of the question fit about as well"] * bool(rivals and not missing)
+        if missing and any(word.text in NEGATIONS for word in best.frame.wording.words):
+            return Assessment(
+                Verdict.SUFFICIENT, memory, Ruling(missing=missing)
+            )  # These ends may be the very opposite.
         ruling = Ruling(
             status="partial" if missing else "answered",
             answers=[end.shown for end in ends],

@@ -14,7 +14,7 @@ _SILENT = _AUXILIARIES | {"a", "an", "the", "be", "been", "being", "that", "whic
 _ASKING_FOR = frozenset({"where", "when", "why", "how", "do"})
 # They ask for a count, a comparison, a negation or a filter.
 _OPERATORS = frozenset(
-    """many much count total average sum not no never nor t without except neither none only than more most less
+    """many much count total average sum only than more most less
     least fewer fewest before after over under above below between since until same other first last""".split()  # noqa: SIM905
 )
 _FILLERS = frozenset(
@@ -24,7 +24,37 @@ _FILLERS = frozenset(
 _LIGHT_CHARACTERS = "是谁誰什么麼哪个個些在了吗呢有はがをにでかす"
 _POSSESSIVE_CHARACTERS = "的の"
 _TWO_GENERATIONS = re.compile(r"grand(?:child|children|kid|son|daughter|parent|father|mother|dad|mom|pa|ma)s?")
+_IRREGULAR = {
+    **dict.fromkeys(("die", "dies", "died"), "death"),
+    **dict.fromkeys(("wrote", "written"), "write"),
+    "born": "birth",
+    "built": "build",
+    "led": "lead",
+    "made": "make",
+    "sold": "sell",
+    "bought": "buy",
+    "taught": "teach",
+    "won": "win",
+    "sang": "sing",
+    "ran": "run",
+    "child": "children",
+}
+_DOER = re.compile(r"(\w{3,})[eo]rs?")
+NEGATIONS = frozenset({"not", "no", "never", "nor", "t", "without", "except", "neither", "none"})
 _MOST_PER_SIDE = 9
+
+
+def stem_of(token: str) -> str:
+    return token_terms(_IRREGULAR.get(token, token) or " ")[0]
+
+
+def root_of(token: str) -> str:
+    """The stem, and for one who does something, as in "director", that of the verb."""
+    return stem_of(doer[1] if (doer := _DOER.fullmatch(token)) else token).removesuffix("e")
+
+
+def is_doer(token: str) -> bool:
+    return _DOER.fullmatch(token) is not None
 
 
 class Joint(Enum):
@@ -44,6 +74,7 @@ class Role(Enum):
     OBJECT = auto()  # Who manages X.
     AGENT = auto()  # Directed by X.
     PATIENT = auto()  # X was directed by.
+    BEARER = auto()  # X is the manager of whom; who has X as manager.
     ANY = auto()
 
 
@@ -64,7 +95,7 @@ class Word:
 
     @property
     def stem(self) -> str:
-        return token_terms(self.text)[0]
+        return stem_of(self.text)
 
 
 @dataclass(frozen=True)
@@ -137,7 +168,7 @@ def _tokens(text: str) -> list[str]:
 def _side(tokens: Sequence[str], kinds: Collection[str], *, leftwards: bool) -> list[Word]:
     side: list[Word] = []
     joint, owning = Joint.NONE, False
-    other = Role.OBJECT if leftwards else Role.PATIENT if "by" in tokens else Role.SUBJECT
+    other = Role.OBJECT if leftwards else _role_on_the_right(tokens)
     for place, token in enumerate(tokens, 1):
         if token in ("of", "'s"):
             joint = Joint.OF if token == "of" else Joint.POSSESSIVE
@@ -156,8 +187,19 @@ def _side(tokens: Sequence[str], kinds: Collection[str], *, leftwards: bool) -> 
     return side
 
 
+def _role_on_the_right(tokens: Sequence[str]) -> Role:
+    spoken = [token for token in tokens if token not in ("who", "whom", "what", "which")]
+    if (
+        spoken[-1:] == ["of"]
+        or spoken[:1] == ["as"]
+        or any(own in ("which", "what") for of, own in pairwise(tokens) if of == "of")
+    ):
+        return Role.BEARER
+    return Role.PATIENT if "by" in tokens else Role.SUBJECT
+
+
 def _weight(token: str) -> Weight:
-    if token in _OPERATORS:
+    if token in _OPERATORS or token in NEGATIONS:
         return Weight.OPERATOR
     if token in _ASKING_FOR:
         return Weight.ASKING

@@ -26,7 +26,7 @@ class ModelJudge(Judge):
         self._temperature = temperature
 
     def mentions(self, question: str) -> list[str]:
-        reply = self.conversation.ask(self.request(prompts.MENTIONS, replies.Mentions, question))
+        reply = self.ask(self.request(prompts.MENTIONS, replies.Mentions, question))
         return [name[:200] for name in reply.mentions[:_MOST_MENTIONS]] if reply else []
 
     def keep_topics(self, question: str, links: Sequence[Link]) -> list[Link]:
@@ -38,12 +38,18 @@ class ModelJudge(Judge):
                 f"{id_} {quote(f'{entity.shown} ({own})')}"
                 for (id_, (_, entity)), own in zip(offered.items(), about, strict=True)
             )
-            reply = self.conversation.ask(
-                self.request(prompts.TOPICS, replies.Topics, question, block("Entities", lines))
-            )
+            reply = self.ask(self.request(prompts.TOPICS, replies.Topics, question, block("Entities", lines)))
             pairs = (reply and chosen(offered, reply.keep)) or pairs
         kept = (replace(link, entities=[entity for own, entity in pairs if own is link]) for link in links)
         return [link for link in kept if link.entities]
+
+    def ask(self, request: Request[Shaped], *, again: bool = True) -> Shaped | None:
+        return self.ask_all([request], again=again)[0]
+
+    def ask_all(self, requests: Sequence[Request[Shaped]], *, again: bool = True) -> list[Shaped | None]:
+        replies = self.conversation.ask_all(requests, again=again)
+        self.ground.restart_clock()
+        return replies
 
     def request(self, instructions: str, shape: type[Shaped], question: str, *blocks: str) -> Request[Shaped]:
         # The question comes last, where a small model still has it in mind.

@@ -146,9 +146,7 @@ class CogJudge(ModelJudge):
         kept = 0 if shape is replies.Fallback else 1
         if self.calls_left <= kept:
             return None
-        return self.conversation.ask(
-            self.request(instructions, shape, trail.question, *blocks), again=self.calls_left > kept + 1
-        )
+        return self.ask(self.request(instructions, shape, trail.question, *blocks), again=self.calls_left > kept + 1)
 
     def _best_ends(self, trail: Trail, own: EndSet, sets: int) -> list[Entity]:
         most = max(self.ground.settings.cog_shown // sets, 1)

@@ -39,7 +39,7 @@ class Tog2Judge(ModelJudge):
             for offer in offers
         ]
         takes: list[Take] = []
-        for call, offer, reply in zip(calls, offers, self.conversation.ask_all(requests), strict=True):
+        for call, offer, reply in zip(calls, offers, self.ask_all(requests), strict=True):
             if reply is None or (reply.choices and not chosen(offer, (choice.id for choice in reply.choices))):
                 takes += super().prune_relations(question, query, call)
                 continue
@@ -53,7 +53,7 @@ class Tog2Judge(ModelJudge):
     def rate(self, query: str, texts: Sequence[str]) -> list[float] | None:
         offered = numbered("C", range(len(texts)))
         lines = block("Texts", (f"{id_} {quote(texts[at])}" for id_, at in offered.items()))
-        if not (reply := self.conversation.ask(self.request(prompts.RATINGS, replies.Ratings, query, lines))):
+        if not (reply := self.ask(self.request(prompts.RATINGS, replies.Ratings, query, lines))):
             return None
         ratings = {
             at: rated.score for rated in reply.scores for at in chosen(offered, [rated.id]) if 0 <= rated.score <= 1
@@ -68,7 +68,7 @@ class Tog2Judge(ModelJudge):
         request = self.request(
             prompts.WEIGHING, replies.Weighing, question, block("Evidence", self.exhibits.lines(evidence)), clues
         )
-        if not (reply := self.conversation.ask(request)):
+        if not (reply := self.ask(request)):
             return so_far
         ruling = self.exhibits.ruling(reply.answers if reply.sufficient else (), reply.evidence, evidence)
         # Clues keep the ids of their evidence, so that a later answer can cite it.

@@ -1,4 +1,4 @@
-"""Typed relations from text, by the chat model. Each text is paid for once."""
+"""Asks the model for the triples of each text, once, and saves them as they come."""
 
 import json
 import time
@@ -6,22 +6,20 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Annotated, ClassVar, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
-from pydantic import BeforeValidator
 
-from hoptrail.domain import ids, rdf
+from hoptrail.domain import ids
 from hoptrail.domain.documents import encoder_input
 from hoptrail.domain.errors import ModelError
 from hoptrail.domain.progress import Progress
 from hoptrail.domain.results import Usage
 from hoptrail.domain.settings import Settings
-from hoptrail.domain.words import STOP_WORDS, find_name, name_key, one_line
-from hoptrail.ingest.readers.contents import Facts
-from hoptrail.ingest.readers.graphs.values import type_values
+from hoptrail.domain.words import name_key
+from hoptrail.ingest.extraction.triples import Extraction, grounded, identified
 from hoptrail.models.conversation import Conversation
-from hoptrail.models.requests import Request, Shape
+from hoptrail.models.requests import Request
 from hoptrail.storage.manifest import Kind
 from hoptrail.storage.schemas import SCHEMAS, stack
 from hoptrail.storage.store import Store
@@ -36,31 +34,6 @@ Passage: "Ada Rehn built the Oster bridge. She studied in Lund."
 _ANY_RELATION = "The relation is one to three words."
 _CHARACTERS_PER_TOKEN = 4
 _SECONDS_BETWEEN_SAVES = 10
-_LONGEST_RELATION = 60
-
-
-class Triple(Shape):
-    head: str
-    relation: str
-    tail: str
-
-
-def _whole_triples(value: object) -> object:
-    """One broken or cut-off triple does not spoil the others."""
-    if not isinstance(value, list):
-        return value
-    rows = (dict(zip(Triple.model_fields, own, strict=False)) if isinstance(own, list) else own for own in value)
-    whole = [
-        own
-        for own in rows
-        if isinstance(own, dict) and all(isinstance(own.get(name), str | int | float) for name in Triple.model_fields)
-    ]
-    return whole if whole or not value else None
-
-
-class Extraction(Shape):
-    usable_if_cut_off: ClassVar[bool] = True
-    triples: Annotated[list[Triple], BeforeValidator(_whole_triples)]
 
 
 class _Text(NamedTuple):
@@ -164,12 +137,12 @@ class Extractor:
             tables = []
             for text, extraction in extractions.items():
                 if text.key in present:  # Its file may have changed meanwhile.
-                    facts = self._grounded(text, extraction)
+                    facts = grounded(extraction, text.passage, self._allowed)
                     result.facts += len(facts.rows)
                     result.dropped += len(extraction.triples) - len(facts.rows)
                     known = graph.find_names({name_key(name) for name in (*facts.subjects, *facts.objects)})
                     sole = {key: own[0].id for key, own in known.items() if len(own) == 1 and not own[0].is_literal}
-                    tables.append(_identified(facts, sole).table(ids.EXTRACTED + text.key))
+                    tables.append(identified(facts, sole).table(ids.EXTRACTED + text.key))
             writer.replace_facts([ids.EXTRACTED + key for key in present], stack(Kind.FACTS, tables))
             done = {row["key"]: row["recipe"] for row in writer.table(Kind.EXTRACTED).to_pylist()} | dict.fromkeys(
                 present, self._recipe
@@ -178,41 +151,3 @@ class Extractor:
                 Kind.EXTRACTED, pa.table([list(done), list(done.values())], schema=SCHEMAS[Kind.EXTRACTED])
             )
         extractions.clear()
-
-    def _grounded(self, text: _Text, extraction: Extraction) -> Facts:
-        """The triples whose two ends are in the passage, as the passage spells them."""
-        facts, seen = Facts(""), set()
-        for triple in extraction.triples:
-            key = name_key(triple.relation)
-            relation = self._allowed.get(key, "") if self._allowed else key.replace(" ", "_")
-            spans = [
-                find_name(name, text.passage) for name in (triple.head, triple.tail) if name_key(name) not in STOP_WORDS
-            ]
-            if len(spans) == 2 and all(spans) and spans[0] != spans[1] and 0 < len(relation) <= _LONGEST_RELATION:
-                head, tail = (one_line(text.passage[start:end]) for (start, end), *_ in spans)
-                tail = triple.tail.strip() if triple.tail.strip() in text.passage else tail  # With its sign or unit.
-                if (head, relation, tail) not in seen:
-                    seen.add((head, relation, tail))
-                    facts.add(head, relation, tail, "", 0)
-        type_values(facts, decimal_comma_likely=False)
-        return facts
-
-
-def _identified(facts: Facts, known: dict[str, str]) -> Facts:
-    """A name stands for the entity that has it. New ones get the id of the name, so that all passages agree."""
-    named = Facts("")
-    labels: dict[str, str] = {}
-
-    def id_of(name: str) -> str:
-        id_ = known.get(name_key(name), ids.NAME + name_key(name))
-        if id_.startswith(ids.NAME):
-            labels[id_] = name
-        return id_
-
-    for subject, relation, object_, datatype in zip(
-        facts.subjects, facts.relations, facts.objects, facts.datatypes, strict=True
-    ):
-        named.add(id_of(subject), relation, object_ if datatype else id_of(object_), datatype, 0)
-    for id_, name in labels.items():
-        named.add(id_, rdf.LABEL, name, rdf.STRING, 0)
-    return named

@@ -1,0 +1,1 @@
+"""Typed relations from text, by the chat model."""
