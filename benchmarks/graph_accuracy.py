@@ -38,7 +38,7 @@ def unanswerable(name):
             f"what is the {FOREIGN_RELATIONS[at % len(FOREIGN_RELATIONS)]} of {subject}'s {relation}?",
             f"what is the {relation} of Quillon Vantrask?",
             f"what is the {relation} of {subject} Vantrask?",
-            f"what is the {chance.choice(lacking)} of {subject}?",
+            f"what is the {chance.choice(lacking or FOREIGN_RELATIONS)} of {subject}?",
             OPERATIONS[at % len(OPERATIONS)].format(relation, subject),
         ]
     path = WORK / f"{name}-unanswerable.jsonl"

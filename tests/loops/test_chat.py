@@ -122,13 +122,13 @@ def test_an_unfinished_call_loses_no_work_even_within_one_model_call(league_stor
         "Relations": "nonsense",
     }
     with in_memory(league_store, **endpoint.settings, call_seconds=0.3) as assistant:
-        found = assistant.tog2_answer(question=QUESTION)
+        found = assistant.tog2_answer(question=QUESTION, look_ahead=False)
         while endpoint.shapes.count("Weighing") < 2 or found["usage"]["model_calls"] < 3:
             assert found["status"] == "unfinished"
-            found = assistant.tog2_answer(question=QUESTION, trail=found["trail"])
+            found = assistant.tog2_answer(question=QUESTION, look_ahead=False, trail=found["trail"])
         assert (found["status"], bool(found["passages"])) == ("unfinished", True)
         release.set()
-        found = assistant.tog2_answer(question=QUESTION, trail=found["trail"])
+        found = assistant.tog2_answer(question=QUESTION, look_ahead=False, trail=found["trail"])
     assert (found["status"], found["usage"]["model_calls"], len(endpoint.calls)) == ("answered", 4, 4)
 
 

@@ -112,7 +112,7 @@ def test_t11_it_abstains_with_what_is_missing(ask):
 
 def test_invalid_replies_leave_choices_to_the_rules_but_never_the_answer(ask):
     found = ask({"*": "I think it is a piano tuner."}, tog2_depth=1)
-    assert (found["status"], found["answers"], found["usage"]["model_calls"]) == ("abstained", [], 6)
+    assert (found["status"], found["answers"], found["usage"]["model_calls"]) == ("abstained", [], 8)
     assert "stayed invalid" in found["notes"][0]
 
 

@@ -15,6 +15,7 @@ class Context(NamedTuple):
 
     passages: Sequence[Passage] = ()
     facts: Sequence[Edge] = ()
+    more_at_hand: bool = False  # If this is not enough, more is shown, so no clues or query are needed.
 
 
 class EndSet(NamedTuple):

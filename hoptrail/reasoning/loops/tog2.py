@@ -13,6 +13,8 @@ from hoptrail.reasoning.steps.following import follow, frontier_of
 from hoptrail.reasoning.steps.relations import Option, rank_relations
 from hoptrail.reasoning.steps.scoring import Round, evidence_of, score_chunks
 
+_FIRST_LOOK = 2
+
 
 def tog2(run: Run, judge: Judge, *, look_ahead: bool) -> Ruling:
     ground, settings, question = run.ground, run.ground.settings, run.trail.question
@@ -22,9 +24,10 @@ def tog2(run: Run, judge: Judge, *, look_ahead: bool) -> Ruling:
         return score_chunks(ground, trail, ruling.next_query, settings.scorer, rate=judge.rate, revisit=False)
 
     if look_ahead:
-        ruling = judge.weigh(question, ruling, _walk(run))
-        if ruling.answers or judge.name == "local":
-            return ruling
+        for context in _looks(run):
+            ruling = judge.weigh(question, ruling, context)
+            if ruling.answers or judge.name == "local":
+                return ruling
     trail = run.trail = link_topics(run, judge)  # T1, T2
     if not look_ahead:
         ruling = judge.weigh(question, ruling, _context(run, score(trail)))  # T3
@@ -50,14 +53,20 @@ def tog2(run: Run, judge: Judge, *, look_ahead: bool) -> Ruling:
     return ruling if ruling.answers else replace(ruling, missing=[ruling.next_query])  # T11
 
 
-def _walk(run: Run) -> Context:
-    """The look-ahead: the walk's best K passages stand in for the early check."""
+def _looks(run: Run) -> list[Context]:
+    """The look-ahead, in place of the early check: the walk's best chain, then half of its best K, then all."""
     earlier = run.trail if run.trail.passages else None
     found = gather_evidence(run.ground, run.trail.question, Page.unbounded(run.ground.settings.tog2_chunks), earlier)
     run.saw(found.passages, found.facts, found.chains)
     run.leads = found.leads
     run.log(f"Look-ahead: the walk found {len(found.passages)} passages and {len(found.facts)} facts")
-    return Context(found.passages, found.facts)
+    best_chain = found.chains[0].evidence if found.chains else ()
+    sizes = (_FIRST_LOOK, run.ground.settings.tog2_chunks // 2, len(found.passages))
+    looks = (
+        tuple(own for at, own in enumerate(found.passages) if at < max(size, _FIRST_LOOK) or own.id in best_chain)
+        for size in sizes
+    )
+    return [Context(passages, found.facts, len(passages) < len(found.passages)) for passages in dict.fromkeys(looks)]
 
 
 def _discover(run: Run, trail: Trail, query: str) -> dict[Entity, list[Option]]:

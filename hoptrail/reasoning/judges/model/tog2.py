@@ -66,7 +66,11 @@ class Tog2Judge(ModelJudge):
             return so_far
         clues = so_far.clues and f"Clues so far: {quote(so_far.clues)}"
         request = self.request(
-            prompts.WEIGHING, replies.Weighing, question, block("Evidence", self.exhibits.lines(evidence)), clues
+            prompts.GLANCE if context.more_at_hand else prompts.WEIGHING,
+            replies.Weighing,
+            question,
+            block("Evidence", self.exhibits.lines(evidence)),
+            clues,
         )
         if not (reply := self.ask(request)):
             return so_far
