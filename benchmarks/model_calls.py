@@ -93,7 +93,7 @@ def measure(name, store, method, oracle_for, questions, endpoint):
             found = getattr(hoptrail, method)(labelled.question, look_ahead=look_ahead)
             seconds = time.perf_counter() - started
             tokens = found.usage.prompt_tokens + found.usage.completion_tokens
-            runs[look_ahead].append((found.usage.model_calls, tokens, found.status == "answered", seconds))
+            runs[look_ahead].append((found.usage.model_calls, tokens, bool(found.answers), seconds))
     walks = []
     fresh = Hoptrail(store)  # So that it too meets each question for the first time.
     fresh.warm_up()

@@ -19,7 +19,7 @@ from support.programs import cli, in_memory, until
 
 KEY = "sk-very-secret-0123456789"
 QUESTION = "What did Ivo Brandt train as?"
-ANSWER = {"sufficient": True, "answers": ["piano tuner"], "evidence": ["E1"]}
+ANSWER = {"sufficient": True, "answers": ["Ivo Brandt"], "evidence": ["E1"]}
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_s13_text_and_keys_go_only_where_hoptrail_was_told(league_store, endpoin
         printed = cli(
             "ask", QUESTION, "--method=tog2", "--store", league_store, **endpoint.environment, **ambient, **secrets
         )
-    assert (printed.splitlines()[0], elsewhere.calls) == ("Answered: piano tuner", [])
+    assert (printed.splitlines()[0], elsewhere.calls) == ("Answered: Ivo Brandt", [])
     assert KEY not in json.dumps(endpoint.calls[0].headers)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from hoptrail.domain.graph import Edge
 from hoptrail.domain.relations import triple_sentence
 from hoptrail.domain.results import Passage
-from hoptrail.domain.words import name_key, shorten
+from hoptrail.domain.words import STOP_WORDS, name_key, shorten, terms, tokens
 from hoptrail.reasoning.judges.decisions import Ruling
 
 Item = TypeVar("Item")
@@ -61,14 +61,19 @@ class Exhibits:
         return list({self.id_of(own): f"{self.id_of(own)} {quote(_text(own))}" for own in evidence}.values())
 
     def ruling(self, answers: Sequence[str], citations: Sequence[str], in_view: Sequence[Passage | Edge]) -> Ruling:
-        """`answered` needs citations, and all of them of evidence that was shown."""
+        """`answered` needs citations, all of evidence that was shown, and a small model often cites at random."""
         answers = [shorten(answer, _ANSWER_CHARACTERS) for answer in dict.fromkeys(answers) if self._is_answer(answer)]
         cited = chosen(self._by_short_id, citations)
         all_valid = all(
             _ids([citation]) and set(_ids([citation])) <= self._by_short_id.keys() for citation in citations
         )
         if answers and cited and all_valid:
-            return _citing(Ruling("answered", answers), cited)
+            said = {term for own in cited for term in terms(_text(own))} | {"yes", "no"}
+            if all(said.issuperset(terms(" ".join(set(tokens(answer)) - STOP_WORDS))) for answer in answers):
+                return _citing(Ruling("answered", answers), cited)
+            return _citing(
+                Ruling("partial", answers, missing=["the cited evidence does not have the answer's words"]), cited
+            )
         keys = [f" {name_key(answer)} " for answer in answers if name_key(answer) not in ("yes", "no")]
         holding = [own for own in (*cited, *in_view) if any(key in f" {name_key(_text(own))} " for key in keys)]
         if not holding:
