@@ -108,7 +108,7 @@ def with_small_files(folder):
     def limit(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
-    steps = [0, 2**8, 2**11, 2**14, 2**17, 2**20, 2**24]
+    steps = [0, 2**8, 2**11, 2**14, 2**17, 2**20, 2**24, 2**25]
     print(
         "Limited file size:",
         with_failing_writes(Hoptrail(folder / "store"), folder, limit, lambda: limit(resource.RLIM_INFINITY), steps),
@@ -121,7 +121,7 @@ def with_full_disk(folder):
             disk = os.statvfs(folder)
             os.posix_fallocate(file.fileno(), 0, disk.f_bavail * disk.f_frsize - room)
 
-    steps = [0, *(int(4096 * 1.4**power) for power in range(24))]
+    steps = [0, *(int(4096 * 1.4**power) for power in range(29))]
     print(
         "Full disk:", with_failing_writes(Hoptrail(folder / "store"), folder, fill, (folder / "filler").unlink, steps)
     )
@@ -137,7 +137,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--processes", type=int, default=4, help="writers, and as many readers")
-    parser.add_argument("--small-disk", help="a small file system that may be filled, such as a tmpfs of 64 MB")
+    parser.add_argument("--small-disk", help="a small file system that may be filled, such as a tmpfs of 128 MB")
     parser.add_argument("--role", choices=["writer", "reader"], help=argparse.SUPPRESS)
     parser.add_argument("--folder", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -1,5 +1,6 @@
 """File operations that survive a kill or a power cut."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -44,6 +45,15 @@ def replacing(path: Path) -> Iterator[Path]:
 def replace_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def check_room(path: Path, size: int) -> None:
+    """Raises OSError unless a new file of this size could be written there."""
+    if shutil.disk_usage(path.parent).free < size:
+        raise OSError(errno.ENOSPC, f"the disk has less than the {size / 2**20:.0f} MB free that this needs")
+    with path.open("xb") as file:
+        file.truncate(size)
+    path.unlink()
 
 
 def discard(path: Path) -> None:

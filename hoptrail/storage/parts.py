@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from hoptrail.domain.errors import StoreError
-from hoptrail.storage.files import flush, fresh_name
+from hoptrail.storage.files import check_room, flush, fresh_name
 from hoptrail.storage.kuzu_parts import read_facts, read_mentions, write_facts, write_mentions
 from hoptrail.storage.lance_parts import read_table, write_table
 from hoptrail.storage.manifest import Kind
@@ -16,6 +16,9 @@ from hoptrail.storage.schemas import stack
 _READERS = {Kind.MENTIONS: read_mentions, Kind.FACTS: read_facts}
 _WRITERS = {Kind.MENTIONS: write_mentions, Kind.FACTS: write_facts}
 _WRITING_THREADS = 2
+# Generous, since the other parts and the indexes are written at the same time.
+_KUZU_BYTES = 2**24
+_KUZU_GROWTH = 8
 
 
 class Parts:
@@ -71,6 +74,8 @@ class NewParts(Parts):
         return super()._read(kind, part) if rows is None else rows
 
     def _store(self, kind: Kind, part: str) -> None:
+        if kind in _WRITERS:  # If the disk fills up under Kùzu, it aborts the whole process.
+            check_room(self._folder / part, _KUZU_BYTES + _KUZU_GROWTH * self._written[part].nbytes)
         try:
             _WRITERS.get(kind, write_table)(self._folder / part, self._written[part])
         except RuntimeError as error:  # How both databases report a full disk.
