@@ -41,8 +41,6 @@ def search(workspace: Workspace, text: str, source: str, cursor: str) -> Matches
         chunks, edges = matching_chunks(keywords, snapshot.text), matching_facts(keywords, snapshot)
         if source:
             chunks, edges = _under(checked_text(source, "source"), snapshot, chunks, edges)
-        if ground.graph.is_remote:
-            ground.note("The facts of the SPARQL endpoint are not searched by keyword; use link_entities.")
         page = Page.at(cursor, snapshot.edition, MOST_PASSAGES)
         listing = list_page(
             page, snapshot.text, chunks, len(edges), lambda part: snapshot.fact_graph.edges(edges[part])

@@ -63,8 +63,6 @@ def merge_entities(workspace: Workspace, wanted: Sequence[str]) -> Written:
     if len(wanted) > limits.LIST_ITEMS:
         raise InputError(f"At most {limits.LIST_ITEMS} entities are merged in one call.")
     with workspace.ground() as ground:
-        if ground.graph.is_remote:
-            raise InputError("The entities of a SPARQL endpoint cannot be merged here. Change them at the endpoint.")
         entities = list(dict.fromkeys(resolve_entity(limits.checked_text(own, "id"), ground.graph) for own in wanted))
     if len(entities) < 2 or any(entity.is_literal for entity in entities):
         raise InputError("A merge needs two or more different entities, and no literals. These may be one already.")

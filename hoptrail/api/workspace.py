@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from hoptrail.domain.errors import StoreError
-from hoptrail.domain.graph import Graph
 from hoptrail.domain.settings import Settings
 from hoptrail.models.registry import Models
 from hoptrail.reasoning.ground import Ground, Memo
 from hoptrail.storage.joint_graph import JointGraph
-from hoptrail.storage.snapshot import Snapshot
 from hoptrail.storage.store import Store
 
 
@@ -26,7 +24,7 @@ class Workspace:
         """The current generation, which must hold something to search unless a sync is filling it."""
         is_syncing = self.is_syncing()  # Asked first: a sync that ends meanwhile has published its generation.
         with self.store.reading() as snapshot:
-            graph = JointGraph(self._facts(snapshot), snapshot.mention_graph if snapshot.manifest.text else None)
+            graph = JointGraph(snapshot.fact_graph, snapshot.mention_graph if snapshot.manifest.text else None)
             ground = Ground(snapshot, graph, self.settings, self.models, self._memo)
             if is_syncing:
                 ground.note("Files are being synced, so some may be missing. status shows when that has ended.")
@@ -39,6 +37,3 @@ class Workspace:
 
     def encoder_name(self) -> str:
         return self.store.layout.manifest().choose_encoder(self.settings.embedding_model)
-
-    def _facts(self, snapshot: Snapshot) -> Graph:
-        return snapshot.fact_graph

@@ -89,8 +89,6 @@ class Found(Generic[Item]):
 class Graph(Protocol):
     """Every method takes a batch, so that a remote graph needs one request for it."""
 
-    is_remote: bool  # Then it is never sent names from documents.
-
     def find_names(self, keys: Collection[str]) -> dict[str, list[Entity]]:
         """The entities that go by each name key. Keys that name nothing are left out."""
 
@@ -107,7 +105,7 @@ class Graph(Protocol):
         """For each move: at most `most` edges, in order of start as given and then of the end's id."""
 
     def vocabulary(self) -> dict[str, RelationCount]:
-        """The relations that the graph is known to have, by label. A remote graph may know none."""
+        """The relations that the graph is known to have, by label."""
 
 
 def chain_of(path: Sequence[Edge], last: Passage | None = None) -> Chain:

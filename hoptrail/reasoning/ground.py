@@ -59,7 +59,7 @@ class Ground:
 
     @property
     def has_facts(self) -> bool:
-        return self.graph.is_remote or bool(self.snapshot.manifest.facts)
+        return bool(self.snapshot.manifest.facts)
 
     @cached_property
     def encoder(self) -> Encoder | None:

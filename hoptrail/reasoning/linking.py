@@ -60,8 +60,6 @@ def link_names(question: str, find_names: Callable[[set[str]], dict[str, list[En
 def link_question(question: str, graph: Graph) -> list[Link]:
     """The names that the question spells out, and those that it misspells or shortens."""
     links = link_names(question, graph.find_names)
-    if graph.is_remote and links:  # There, a search for near names is slow.
-        return links
     found = words(question)
     near = graph.near_names([word.text for word in found if word.text not in STOP_WORDS][:_MOST_WORDS_LOOKED_UP])
     by_span: dict[tuple[int, int], list[tuple[float, str]]] = {}

@@ -16,8 +16,6 @@ _MOST_NAMESAKES = 50
 
 
 class FactGraph:
-    is_remote = False
-
     def __init__(self, index: FactIndex, text: TextIndex) -> None:
         self._index, self._nodes, self._text = index, index.nodes, text
         self._directed = [prefix + name for name in index.relations["name"].to_pylist() for prefix in ("", "^")]

@@ -10,7 +10,6 @@ from hoptrail.storage.mention_graph import MentionGraph
 class JointGraph:
     def __init__(self, facts: Graph, mentions: MentionGraph | None) -> None:
         self.facts = facts
-        self.is_remote = facts.is_remote
         self._mentions = mentions
 
     def find_names(self, keys: Collection[str]) -> dict[str, list[Entity]]:

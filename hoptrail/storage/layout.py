@@ -21,7 +21,7 @@ _parsed = lru_cache(maxsize=8)(Manifest.parse)
 @dataclass(frozen=True)
 class Layout:
     root: Path
-    is_copy: bool = False  # Of an export or a bucket, so that a change to it would be lost.
+    is_copy: bool = False  # Of an export, so that a change to it would be lost.
 
     @cached_property
     def current(self) -> Path:

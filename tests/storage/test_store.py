@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -114,3 +115,10 @@ def test_a_damaged_manifest_can_be_repaired_as_the_error_says(ingest, store):
         Hoptrail(store).status()
     shutil.copy(max((store / "generations").iterdir()), store / "CURRENT")
     assert cli_json("status", "--store", store)["passages"] == 1
+
+
+def test_a_store_of_format_1_opens_whole():
+    hoptrail = Hoptrail(Path(__file__).with_name("format-1.hoptrail"))
+    found = hoptrail.find_evidence("What does the spouse of Ada Rehn tune?")
+    assert (found.facts[0].object, found.passages[0].text) == ("Robert Harker", "Bob Harker tunes pianos.")
+    assert (hoptrail.read("Bob Harker").title, hoptrail.status().pending_vectors) == ("Robert Harker", 0)

@@ -15,7 +15,6 @@ from hoptrail.domain.settings import Scorer
 from hoptrail.domain.trail import Trail
 from hoptrail.domain.words import name_key
 from hoptrail.reasoning.ground import Ground
-from hoptrail.reasoning.search import Keywords, matching_chunks
 from hoptrail.reasoning.steps.branches import Reach
 from hoptrail.reasoning.steps.following import frontier_of, prune, unpruned
 from hoptrail.reasoning.steps.ranking import most_alike
@@ -88,14 +87,11 @@ def score_chunks(
 
 
 def chunks_of(ground: Ground, entity: Entity) -> Ints:
-    """The chunks about an entity, then those that mention it. A remote graph's label is matched here, locally."""
+    """The chunks about an entity, then those that mention it."""
     key = name_key(entity.name)
     if entity.is_literal or not ground.has_text or not key:
         return np.empty(0, np.int64)
-    chunks = ground.snapshot.names.chunks_with(key)
-    if ground.graph.is_remote and not len(chunks):
-        return matching_chunks(Keywords(f'"{key}"'), ground.snapshot.text)
-    return chunks
+    return ground.snapshot.names.chunks_with(key)
 
 
 def _revisits(reach: Reach) -> bool:

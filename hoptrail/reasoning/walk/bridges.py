@@ -109,8 +109,7 @@ class Bridges:
         if bridge.tip:
             return [] if bridge.tip.is_literal and bridge.evidence else [(bridge.tip, 0)]
         chunk, names, graph = bridge.evidence[-1], self._question.names, self._ground.graph
-        if graph.is_remote or not isinstance(chunk, int):  # A remote graph is never sent names from documents.
-            return []
+        assert isinstance(chunk, int)
         rows = np.arange(len(names.name))[names.by_chunk.span(chunk)]
         rows = rows[names.is_imported[names.name[rows]] & ~names.nested[rows]]
         match = self._question.sentence_terms(names.chunk[rows], names.sentence[rows]).sum(axis=1)
