@@ -84,8 +84,9 @@ def test_s16_usable_output_is_kept_and_the_rest_reported(hoptrail, ingest, endpo
 def test_s24_invented_ends_and_unlisted_relations_are_dropped(hoptrail, ingest, endpoint, store):
     ingest({"a.md": FILES["a.md"]})
     others = [["Ada Rehn", "works for", "Google"], ["Elon", "works for", "Norvik"], ["Ada Rehn", "owns", "Norvik"]]
+    others.append(["Ada Rehn", "works for", "for Norvik"])
     endpoint.script = {"*": {"triples": [json.loads(GOOD), *others]}}
-    assert hoptrail.extract(["works_for"]).dropped == 3
+    assert hoptrail.extract(["works_for"]).dropped == 4
     with in_memory(store) as assistant:
         assert triples(assistant.read(id="Norvik")) == [("Ada Rehn", "works_for", "Norvik")]
 

@@ -43,7 +43,7 @@ def grounded(extraction: Extraction, passage: str, allowed: dict[str, str]) -> F
     for triple in extraction.triples:
         key = name_key(triple.relation)
         relation = allowed.get(key, "") if allowed else key.replace(" ", "_")
-        spans = [find_name(name, passage) for name in (triple.head, triple.tail) if name_key(name) not in STOP_WORDS]
+        spans = [find_name(name, passage) for name in (triple.head, triple.tail) if _can_be_end(name)]
         if len(spans) == 2 and all(spans) and spans[0] != spans[1] and 0 < len(relation) <= _LONGEST_RELATION:
             head, tail = (one_line(passage[start:end]) for (start, end), *_ in spans)
             tail = triple.tail.strip() if triple.tail.strip() in passage else tail  # With its sign or unit.
@@ -52,6 +52,12 @@ def grounded(extraction: Extraction, passage: str, allowed: dict[str, str]) -> F
                 facts.add(head, relation, tail, "", 0)
     type_values(facts, decimal_comma_likely=False)
     return facts
+
+
+def _can_be_end(name: str) -> bool:
+    """Small models give pronouns and whole clauses, such as "she trained as a pilot"."""
+    first, *rest = name_key(name).split() or [""]
+    return first not in STOP_WORDS or (bool(rest) and (first in ("the", "a", "an") or name.istitle()))
 
 
 def identified(facts: Facts, known: dict[str, str]) -> Facts:

@@ -33,7 +33,10 @@ class VectorIndex:
         own = chunks - self._starts[shard]
         firsts = np.flatnonzero(first_of_each(shard))
         runs = zip(shard[firsts].tolist(), firsts.tolist(), [*firsts[1:].tolist(), len(chunks)], strict=False)
-        return np.concatenate([self.shards[0].matrix[:0], *(self.shards[at].matrix[own[a:b]] for at, a, b in runs)])
+        vectors = np.empty((len(chunks), self.shards[0].matrix.shape[1]), np.float32)
+        for at, start, end in runs:  # Only with a mode other than "raise" does `take` write in place.
+            self.shards[at].matrix.take(own[start:end], axis=0, out=vectors[start:end], mode="clip")
+        return vectors
 
     def roughly_nearest(self, vector: Floats, count: int) -> Ints:
         """About `count` chunks, in order, whose vectors agree with this one in the most signs."""
